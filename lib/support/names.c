@@ -1,0 +1,89 @@
+/* The language's ASCII name grammars, and the UTF-8 checks that go with them. */
+#include "support/names.h"
+
+#include <utf8proc.h>
+
+static bool all_alphanumeric(const char *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        if (!ges_is_alphanumeric(bytes[i]))
+            return false;
+    return true;
+}
+
+bool ges_is_lower_name(const char *bytes, size_t size)
+{
+    return size > 0 && ges_is_lower(bytes[0]) && all_alphanumeric(bytes, size);
+}
+
+bool ges_is_upper_name(const char *bytes, size_t size)
+{
+    return size > 0 && ges_is_upper(bytes[0]) && all_alphanumeric(bytes, size);
+}
+
+bool ges_is_label(const char *bytes, size_t size)
+{
+    return (size == 1 && bytes[0] == '_') || ges_is_lower_name(bytes, size);
+}
+
+size_t ges_utf8_valid_size(const char *bytes, size_t size)
+{
+    const uint8_t *text = (const uint8_t *)bytes;
+    size_t at = 0;
+    while (at < size) {
+        utf8proc_int32_t scalar = 0;
+        const utf8proc_ssize_t width =
+            text[at] < 0x80 ? 1
+                            : utf8proc_iterate(text + at, (utf8proc_ssize_t)(size - at), &scalar);
+        if (width < 0)
+            break;
+        at += (size_t)width;
+    }
+    return at;
+}
+
+size_t ges_utf8_count(const char *bytes, size_t size)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++)
+        count += ((uint8_t)bytes[i] & 0xC0) != 0x80;
+    return count;
+}
+
+static bool same_letter(char left, char right)
+{
+    return left == right || ((left ^ right) == 0x20 && ges_is_lower(left | 0x20));
+}
+
+static size_t least(size_t left, size_t right)
+{
+    return left < right ? left : right;
+}
+
+size_t ges_name_distance(const char *typed, size_t typed_size, const char *known, size_t known_size)
+{
+    enum { LONGEST = 64 };
+    const size_t allowed = least(3, (typed_size + 2) / 4 + (typed_size == 1));
+    if (typed_size > LONGEST || known_size > least(LONGEST, typed_size + allowed) ||
+        typed_size > known_size + allowed)
+        return SIZE_MAX;
+
+    /* Three rows of the usual table, so that swapped neighbours count as one edit. */
+    size_t rows[3][LONGEST + 1] = {{0}};
+    for (size_t i = 0; i <= typed_size; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i + 2) % 3];
+        row[0] = i;
+        for (size_t j = 1; j <= known_size; j++) {
+            row[j] = row[j - 1] + 1;
+            if (i == 0)
+                continue;
+            const size_t replaced = above[j - 1] + !same_letter(typed[i - 1], known[j - 1]);
+            row[j] = least(row[j], least(above[j] + 1, replaced));
+            if (i > 1 && j > 1 && typed[i - 1] == known[j - 2] && typed[i - 2] == known[j - 1])
+                row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
+        }
+    }
+    const size_t distance = rows[typed_size % 3][known_size];
+    return distance <= allowed ? distance : SIZE_MAX;
+}
