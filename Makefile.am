@@ -1,0 +1,74 @@
+# The whole build. Each directory adds its own files to the lists below, in its local.mk.
+
+ACLOCAL_AMFLAGS = -I build-aux/m4
+ARFLAGS = cr
+
+AM_CPPFLAGS = -I$(srcdir)/lib -I$(srcdir)/lib/include -I$(srcdir)/tests -D_XOPEN_SOURCE=700 \
+	$(RUNTIME_CFLAGS) $(JANSSON_CFLAGS) $(ZLIB_CFLAGS) $(YAML_CFLAGS) $(CMARK_CFLAGS) \
+	$(CMOCKA_CFLAGS)
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+# Arithmetic is IEEE as written, so nothing may be contracted into a fused multiply-add.
+AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fno-semantic-interposition $(WARNINGS)
+
+# ---- Libraries ----
+
+# Calls within a library bind directly, and not through the procedure linkage table.
+LIBRARY_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,--as-needed -Wl,-Bsymbolic-functions \
+	-Wl,--version-script=$(srcdir)/lib/exports.map
+
+lib_LTLIBRARIES = libges.la libges-compiler.la libges-json.la
+libges_la_SOURCES =
+libges_la_LIBADD = $(RUNTIME_LIBS) -lm
+libges_la_LDFLAGS = $(LIBRARY_LDFLAGS)
+libges_compiler_la_SOURCES =
+libges_compiler_la_LIBADD = libges.la
+libges_compiler_la_LDFLAGS = $(LIBRARY_LDFLAGS)
+libges_json_la_SOURCES =
+libges_json_la_LIBADD = libges.la $(JANSSON_LIBS)
+libges_json_la_LDFLAGS = $(LIBRARY_LDFLAGS)
+
+# What only the tools use. It is never installed.
+noinst_LIBRARIES = libcommon.a
+libcommon_a_SOURCES =
+
+pkginclude_HEADERS =
+pkgconfig_DATA = lib/ges.pc lib/ges-compiler.pc lib/ges-json.pc
+
+# ---- Tools ----
+
+# Programs take this project's libraries statically: they start sooner and need no wrapper.
+AM_LDFLAGS = -static -Wl,--as-needed
+LDADD = libcommon.a libges-json.la libges-compiler.la libges.la $(ZLIB_LIBS)
+# For a tool that loads plugins: all of libges, whether the tool itself calls it or not.
+WHOLE_LIBGES = $(libges_la_OBJECTS)
+
+bin_PROGRAMS =
+dist_man_MANS =
+EXTRA_DIST = lib/exports.map
+BUILT_SOURCES =
+CLEANFILES =
+
+# ---- Tests ----
+
+TEST_LIBS = $(LDADD) $(CMOCKA_LIBS)
+check_PROGRAMS =
+TESTS =
+TEST_EXTENSIONS = .bats
+BATS_LOG_COMPILER = bats
+AM_BATS_LOG_FLAGS = --print-output-on-failure
+AM_TESTS_ENVIRONMENT = export GES_BUILD='$(abs_builddir)' CC='$(CC)' CFLAGS='$(CFLAGS)' \
+	LDFLAGS='$(LDFLAGS)';
+EXTRA_DIST += tests/helpers.bash $(filter %.bats,$(TESTS))
+
+# ---- Upkeep ----
+
+EXTRA_DIST += .clang-format .clang-tidy build-aux/lint
+
+.PHONY: lint format
+lint: $(BUILT_SOURCES)
+	$(srcdir)/build-aux/lint $(DEFS) $(AM_CPPFLAGS) -I. $(CPPFLAGS) -std=c11
+format:
+	$(srcdir)/build-aux/lint --fix
+
+include lib/program/local.mk
+include lib/support/local.mk
