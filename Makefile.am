@@ -72,3 +72,5 @@ format:
 
 include lib/program/local.mk
 include lib/support/local.mk
+include lib/common/local.mk
+include lib/json/local.mk

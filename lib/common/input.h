@@ -7,7 +7,7 @@
 #include "common/tool.h"
 #include "support/buffer.h"
 
-/* The most that one file may hold, before and after gzip. */
+/* A file must be smaller than this, both before and after gzip is undone. */
 enum { GES_MAX_INPUT_BYTES = 256 * 1024 * 1024 };
 
 typedef enum GesForm { GES_FORM_SOURCE, GES_FORM_JSON, GES_FORM_BINARY } GesForm;

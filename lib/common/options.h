@@ -18,6 +18,9 @@ typedef struct GesWords {
     size_t count;
 } GesWords;
 
+/* Rows name only the fields that they need. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
 typedef struct GesOption {
     const char *name;  /* without the dashes */
     const char *value; /* what --help calls its value, or NULL if it takes none */

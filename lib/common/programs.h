@@ -8,6 +8,9 @@
 #include "common/tool.h"
 #include "support/buffer.h"
 
+/* The most values that one syntax or program document may hold. */
+enum { GES_MAX_DOCUMENT_VALUES = 16 * 1024 * 1024 };
+
 /* All zero is the default. */
 typedef struct GesBuildOptions {
     const char *source_root;

@@ -24,7 +24,7 @@ enum { GES_EXIT_SUCCESS, GES_EXIT_FAILURE, GES_EXIT_USAGE };
 typedef struct GesTool {
     const char *name;
     int status;
-    bool json;               /* --diagnostics=json */
+    int json;                /* nonzero under --diagnostics=json */
     GesWords files;          /* the words that are not options */
     GesWords arguments;      /* the words after `--`, if the usage takes them */
     GesReporter reporter;    /* reports errors with ges_tool_report() */

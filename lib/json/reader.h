@@ -29,6 +29,8 @@ size_t ges_json_lead(const char *text, size_t size);
  * NULL. A byte order mark is skipped, and a repeated key is refused. The tree comes from
  * malloc, because Jansson's allocator is global. */
 json_t *ges_json_parse(GesJsonReader *reader, const char *text, size_t size);
+/* The same for objects that follow one another: parses the one at `*offset`, and moves past it. */
+json_t *ges_json_parse_next(GesJsonReader *reader, const char *text, size_t size, size_t *offset);
 
 /* A place in a document. It points to its parent, which must outlive it. */
 typedef struct GesJsonNode {
