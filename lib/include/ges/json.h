@@ -25,9 +25,10 @@ extern "C" {
 
 /* Exactly each limit is allowed, in reading and in writing. */
 enum {
-    GES_JSON_MAX_DEPTH = 64,      /* the root is at level zero */
-    GES_JSON_MAX_VALUES = 65536,  /* values and messages; one that is held twice counts twice */
-    GES_JSON_MAX_LENGTH = 4194304 /* UTF-16 code units of JSON */
+    GES_JSON_MAX_DEPTH = 64,       /* the root is at level zero */
+    GES_JSON_MAX_VALUES = 65536,   /* values and messages; one that is held twice counts twice */
+    GES_JSON_MAX_LENGTH = 4194304, /* UTF-16 code units of JSON */
+    GES_JSON_MAX_BYTES = 3 * GES_JSON_MAX_LENGTH /* the most that those can take in UTF-8 */
 };
 
 typedef enum GesJsonForm {
@@ -83,8 +84,8 @@ typedef struct GesStandInTracer {
     void *user;
 } GesStandInTracer;
 
-/* Defines a stand-in on `host` for each extension and external type. An extension
- * returns the results that the manifest lists, and a constructor makes an object
+/* Defines a stand-in for each extension and external type that `host` lacks. An
+ * extension returns the results that the manifest lists, and a constructor makes an object
  * that holds its arguments. The manifest counts the calls, so it serves one host
  * at a time, and installing it starts its lists afresh. `tracer` is copied, and
  * may be NULL. */
@@ -92,10 +93,11 @@ GesStatus ges_manifest_install(GesManifest *manifest, GesHost *host,
                                const GesStandInTracer *tracer);
 
 /* Writes the manifest of a host: its limits, extensions, external types and
- * subscriptions. `sends` lists the messages that the game sends, which a host
- * cannot know: NULL, or ended by NULL. GES_FAILED means that the output refused. */
+ * subscriptions. A host cannot know which messages the game sends, or which
+ * published ones its sink takes, so those are listed here: NULL, or ended by
+ * NULL. GES_FAILED means that the output refused. */
 GesStatus ges_manifest_write(const GesHost *host, const char *const *sends,
-                             const GesOutput *output);
+                             const char *const *sink_takes, const GesOutput *output);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,56 @@
+/* What reading the wire form and reading the plain form have in common.
+ *
+ * A function that returns a value gives it to its caller. After a failure, which
+ * `json.status` records, that value is nothing.
+ */
+#ifndef GES_JSON_VALUE_READER_H
+#define GES_JSON_VALUE_READER_H
+
+#include <ges/json.h>
+
+#include "json/reader.h"
+
+typedef struct GesValueReader {
+    GesJsonReader json;
+    const GesAllocator *allocator;
+    size_t visited;
+    /* The parts of the containers that are being read. */
+    GesValue *parts;
+    size_t part_count, part_capacity;
+} GesValueReader;
+
+GesValue ges_read_wire_value(GesValueReader *reader, GesJsonNode node, size_t level);
+GesValue ges_read_wire_message(GesValueReader *reader, GesJsonNode node, size_t level);
+GesValue ges_read_plain_value(GesValueReader *reader, GesJsonNode node, size_t level);
+GesValue ges_read_plain_message(GesValueReader *reader, GesJsonNode node);
+
+void ges_value_reader_drop(GesValueReader *reader);
+
+static inline bool ges_reading(const GesValueReader *reader)
+{
+    return reader->json.status == GES_OK;
+}
+
+/* Counts one more value at this level, and says whether reading goes on. */
+bool ges_reader_visit(GesValueReader *reader, GesJsonNode node, size_t level);
+/* Fails with another code than the reader's own. */
+void ges_reader_refuse(GesJsonNode node, const char *code, const char *message);
+/* Passes on what a constructor made. An error value fails: "expected `expected`". */
+GesValue ges_reader_check(GesValueReader *reader, GesJsonNode node, GesValue made,
+                          const char *expected);
+
+/* Each part that is pushed is released by the first pop that goes below it. */
+void ges_reader_push(GesValueReader *reader, GesValue part);
+void ges_reader_pop(GesValueReader *reader, size_t base);
+
+GesValue ges_reader_text(GesValueReader *reader, GesJsonNode node);
+/* Each of these makes a value of the parts from `base` up, and pops them. */
+GesValue ges_reader_list(GesValueReader *reader, GesJsonNode node, size_t base);
+/* The keys, and then as many values. */
+GesValue ges_reader_map(GesValueReader *reader, GesJsonNode node, size_t base);
+/* The labels, as texts. */
+GesValue ges_reader_signature(GesValueReader *reader, GesJsonNode name, size_t base);
+/* A signature, and then its arguments. `tags` is an array, or absent. */
+GesValue ges_reader_message(GesValueReader *reader, GesJsonNode tags, size_t base);
+
+#endif
