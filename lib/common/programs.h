@@ -15,6 +15,8 @@ enum { GES_MAX_DOCUMENT_VALUES = 16 * 1024 * 1024 };
 typedef struct GesBuildOptions {
     const char *source_root;
     const char *host; /* the path of a manifest */
+    const GesExternalType *const *types; /* the external types, when there is no manifest */
+    size_t type_count;
     bool no_debug;
     bool has_version;
     uint64_t version;
@@ -37,6 +39,9 @@ typedef struct GesBuildOptions {
         "program-version", "N", "record N as the program's version",                \
             .flag = &(build)->has_version, .natural = &(build)->version             \
     }
+
+/* Reads a host manifest, which the caller releases. NULL after an error. */
+GesManifest *ges_read_manifest(GesTool *tool, const char *path);
 
 typedef struct GesLoadedProgram {
     GesProgram *program;

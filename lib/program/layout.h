@@ -10,17 +10,22 @@
 typedef struct GesRoutine {
     uint32_t entry, end;
     uint32_t argument_count;
+    uint32_t frame;          /* the most registers in its own frame */
     uint32_t peak;           /* the most registers and staged values in its own frame */
     uint32_t register_count; /* the same, with those of its callees */
     uint32_t call_depth;
 } GesRoutine;
 
-/* The state in which an instruction starts. It is the same along every path. */
+/* The state in which an instruction starts. It is the same along every path, and empty for an
+ * instruction that no path reaches. */
 typedef struct GesFrameState {
     uint32_t routine; /* an index into the routines, or UINT32_MAX before the first */
     uint16_t registers;
     uint16_t staged;
     bool reachable;
+    /* What the instruction refers to, or GES_NO_INDEX. A CastCustom to a record has both. */
+    uint16_t binding; /* an index into the bindings */
+    uint16_t callee;  /* an index into the routines */
 } GesFrameState;
 
 typedef struct GesLayout {
@@ -35,7 +40,9 @@ GesStatus ges_validate(const GesProgramData *data, GesArena *arena, const GesRep
                        GesLayout *layout);
 
 /* The part of it that derives the layout. It does not look at the resources
- * that the program declares, so the compiler can use it to fill them in. */
+ * that the program declares, so the compiler can use it to fill them in. A failure's entry
+ * index is the address of the instruction at fault: for a cycle, that of the call that closes it.
+ */
 GesStatus ges_derive_layout(const GesProgramData *data, GesArena *arena,
                             const GesReporter *reporter, GesLayout *layout);
 

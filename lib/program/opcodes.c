@@ -127,6 +127,16 @@ uint8_t ges_role_binding_kind(GesRole role)
     }
 }
 
+const char *ges_role_number_name(GesRole role, unsigned number)
+{
+    switch (role) {
+    case GES_ROLE_TYPE_KIND: return ges_type_kind_name(number);
+    case GES_ROLE_PATTERN_KIND: return ges_pattern_kind_name(number);
+    case GES_ROLE_SERIES_KIND: return ges_series_kind_name(number);
+    default: return NULL;
+    }
+}
+
 const char *ges_type_kind_name(unsigned kind)
 {
     switch (kind) {

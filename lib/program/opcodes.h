@@ -30,6 +30,8 @@ typedef enum GesWord {
     GES_WORD_COUNT
 } GesWord;
 
+#define GES_WORD_LETTERS "RXYABCD"
+
 /* ---- The numbers that operands hold. GesUnit and GesSeriesKind are in <ges/value.h>. ---- */
 
 typedef enum GesTypeKind {
@@ -202,6 +204,8 @@ static inline bool ges_role_is_string(GesRole role)
 
 /* The GesBindingKind that a role refers to, or zero. */
 uint8_t ges_role_binding_kind(GesRole role);
+/* The name of a number in a role whose numbers have names, or NULL. */
+const char *ges_role_number_name(GesRole role, unsigned number);
 
 /* Names are held in place, so that the table needs no relocation at start-up. */
 typedef struct GesOperand {
@@ -266,6 +270,11 @@ static inline double ges_payload_float(const GesInstruction *instruction)
 static inline bool ges_has_trait(const GesInstruction *instruction, unsigned traits)
 {
     return (ges_opcode_info(instruction->opcode)->traits & traits) != 0;
+}
+
+static inline bool ges_is_jump(const GesInstruction *instruction)
+{
+    return ges_opcode_info(instruction->opcode)->operands.word[GES_WORD_Y].role == GES_ROLE_TARGET;
 }
 
 /* The operands of this very instruction. They depend on its flags and, for a pattern or a
