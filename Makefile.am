@@ -74,3 +74,4 @@ include lib/program/local.mk
 include lib/support/local.mk
 include lib/common/local.mk
 include lib/json/local.mk
+include lib/value/local.mk

@@ -1,0 +1,150 @@
+/* What every operation runs in: memory, limits, the random stream and the reason for stopping.
+ *
+ * An operation borrows its operands and returns a reference of its own, unless
+ * it says that it takes one. One that cannot finish stops the context and
+ * returns any value that is safe to release.
+ */
+#ifndef GES_NATIVE_CONTEXT_H
+#define GES_NATIVE_CONTEXT_H
+
+#include <ges/host.h>
+#include <ges/native/object.h>
+#include <ges/random.h>
+
+/* Blocks up to GES_SMALL_BLOCK come in steps of 16 bytes, and larger ones in wider steps. */
+enum { GES_SMALL_BLOCK = 256, GES_SIZE_CLASSES = 37 };
+
+typedef struct GesFreeBlock {
+    GesObject object;
+    struct GesFreeBlock *next;
+} GesFreeBlock;
+
+typedef struct GesHeap {
+    GesFreeBlock *free[GES_SIZE_CLASSES];
+    GesFreeBlock **poisoned; /* the free lists of a build with AddressSanitizer */
+    char *next;              /* the unused end of the newest chunk */
+    size_t room;
+    struct GesChunk *chunks; /* in address order */
+    size_t chunk_count, chunk_capacity;
+    size_t bytes;
+    GesAllocator allocator;
+    bool shared; /* there is no host, and every object is made shared */
+} GesHeap;
+
+/* A diagnostic that owns its strings. */
+typedef struct GesFault {
+    GesDiagnostic diagnostic;
+    char *strings;
+    size_t size;
+} GesFault;
+
+typedef enum GesStop { GES_GOING, GES_STOPPED_BY_LIMIT, GES_STOPPED_BY_FAULT } GesStop;
+
+/* Where every sixteenth scalar of a long text that is not ASCII starts. */
+typedef struct GesTextIndex {
+    GesValue text, offsets;
+} GesTextIndex;
+
+typedef struct GesScopes {
+    GesRandom *saved;
+    size_t depth, capacity;
+    size_t floor; /* the depth at which the running handler or extension began */
+    bool gated;   /* the limit was passed, and draws are thrown away */
+    GesRandom gate;
+} GesScopes;
+
+typedef struct GesContext {
+    int64_t loops; /* iterations that the handler may still run */
+    int64_t work;  /* and the work that it may still do */
+    GesStop stop;
+    GesHeap heap;
+    int64_t limits[GES_LIMIT_COUNT]; /* INT64_MAX where one is off */
+    GesLimitEvent limit;             /* why it stopped, or else */
+    GesFault fault;
+    GesRandom random;
+    bool drew;
+    GesScopes scopes;
+    GesTextIndex text_indexes[2];
+    GesHost *host;
+    /* Hears of a limit that does not stop the handler. Without it, such a limit stops too. */
+    void (*notice)(GesHost *host, const GesLimitEvent *event);
+} GesContext;
+
+void *ges_allocate_slowly(GesContext *context, size_t size, GesLayoutKind layout);
+void ges_retain_shared(GesObject *object);
+void ges_drop_slowly(GesContext *context, GesObject *object);
+void ges_stop_at_limit(GesContext *context, GesLimit limit);
+
+/* An object with one reference and nothing else filled in, or NULL. */
+GES_INLINE void *ges_allocate_object(GesContext *context, size_t size, GesLayoutKind layout)
+{
+    if (GES_LIKELY(size <= GES_SMALL_BLOCK)) {
+        const size_t size_class = (size + 15) / 16;
+        GesFreeBlock *block = context->heap.free[size_class];
+        if (GES_LIKELY(block)) {
+            context->heap.free[size_class] = block->next;
+            block->object = (GesObject){1, (uint16_t)layout, (uint16_t)size_class};
+            return block;
+        }
+    }
+    return ges_allocate_slowly(context, size, layout);
+}
+
+GES_INLINE void ges_retain_object(GesObject *object)
+{
+    if (GES_LIKELY(object->count))
+        object->count++;
+    else
+        ges_retain_shared(object);
+}
+
+GES_INLINE void ges_drop_object(GesContext *context, GesObject *object)
+{
+    if (GES_LIKELY(object->count > 1))
+        object->count--;
+    else
+        ges_drop_slowly(context, object);
+}
+
+GES_INLINE GesValue ges_retain(GesValue value)
+{
+    if (ges_is_counted(value))
+        ges_retain_object(ges_object_of(value));
+    return value;
+}
+
+GES_INLINE void ges_drop(GesContext *context, GesValue value)
+{
+    if (ges_is_counted(value))
+        ges_drop_object(context, ges_object_of(value));
+}
+
+/* Moves a reference into a place that holds one, and out of it. */
+GES_INLINE void ges_store(GesContext *context, GesValue *place, GesValue value)
+{
+    const GesValue old = *place;
+    place->tag = value.tag;
+    place->bits = value.bits;
+    ges_drop(context, old);
+}
+
+GES_INLINE GesValue ges_take(GesValue *place)
+{
+    const GesValue value = *place;
+    *place = GES_NOTHING_VALUE;
+    return value;
+}
+
+/* Pays for work about to be done, at about a unit for each item or eight bytes visited. */
+GES_INLINE bool ges_spend(GesContext *context, uint64_t units)
+{
+    if (GES_LIKELY(units <= (uint64_t)context->work)) {
+        context->work -= (int64_t)units;
+        return true;
+    }
+    context->work = 0;
+    ges_stop_at_limit(context, GES_MAX_WORK);
+    return false;
+}
+
+#endif

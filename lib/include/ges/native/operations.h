@@ -1,0 +1,37 @@
+/* The operations on values. Constant folding, the interpreter and generated C all call these. */
+#ifndef GES_NATIVE_OPERATIONS_H
+#define GES_NATIVE_OPERATIONS_H
+
+#include <ges/native/context.h>
+
+typedef GesValue GesUnary(GesContext *context, GesValue operand);
+typedef GesValue GesBinary(GesContext *context, GesValue left, GesValue right);
+typedef GesValue GesVariadic(GesContext *context, const GesValue *operands, size_t count);
+
+#define UNARY(name, kinds) GesUnary ges_op_##name;
+#define BINARY(name, kinds) GesBinary ges_op_##name;
+#define UPDATING(name, kinds) GesBinary ges_op_##name;
+#define VARIADIC(name, kinds) GesVariadic ges_op_##name;
+#include <ges/native/operations.def>
+
+/* The language's three-state view of a condition. */
+typedef enum GesTruth { GES_FALSE, GES_TRUE, GES_UNKNOWN } GesTruth;
+
+GesTruth ges_truth(GesValue value);
+
+/* Where `key`, a text, is in a shape, or -1. */
+int64_t ges_shape_find(GesContext *context, const GesShape *shape, GesValue key);
+
+/* Takes the iterator's next item and counts a loop iteration. False at the end or on a stop. */
+bool ges_iterator_next(GesContext *context, GesValue iterator, GesValue *item);
+/* The same, but stores the item's components into `count` places that hold references. */
+bool ges_iterator_next_components(GesContext *context, GesValue iterator, GesValue *const *places,
+                                  size_t count);
+
+/* Each does nothing, or gives nothing, unless `*builder` is a builder of that
+ * kind. A list builder has no use for the key. Finishing empties the place. */
+void ges_builder_add(GesContext *context, GesValue *builder, unsigned kind, GesValue key,
+                     GesValue item);
+GesValue ges_builder_finish(GesContext *context, GesValue *builder, unsigned kind, bool descending);
+
+#endif

@@ -1,0 +1,272 @@
+/* The arithmetic operators, over numbers, percentages, vectors and points. */
+#include <ges/native/operations.h>
+#include <ges/native/scalar.h>
+#include <ges/native/spatial.h>
+
+#include "value/algebra.h"
+#include "value/number.h"
+#include "value/order.h"
+#include "value/text.h"
+
+enum { NO_UNIT = -1 };
+
+/* A product may have one unit, since the language has no compound ones. */
+static int product_unit(GesValue left, GesValue right)
+{
+    return ges_unit_of(left) && ges_unit_of(right) ? NO_UNIT
+                                                   : (int)(ges_unit_of(left) | ges_unit_of(right));
+}
+
+static int quotient_unit(GesValue left, GesValue right)
+{
+    if (ges_unit_of(left) == ges_unit_of(right))
+        return GES_UNIT_NONE;
+    return ges_unit_of(right) ? NO_UNIT : (int)ges_unit_of(left);
+}
+
+static bool is_percentage(GesValue value)
+{
+    return value.tag == GES_PERCENTAGE;
+}
+
+/* Replaces both by their numeric views, and says whether they have them. */
+static bool view_as_numbers(GesValue *left, GesValue *right)
+{
+    *left = ges_numeric(*left);
+    *right = ges_numeric(*right);
+    return !ges_is_nothing(*left) && !ges_is_nothing(*right);
+}
+
+static GesValue sum_of_spatial(GesContext *context, GesValue left, GesValue right, double sign)
+{
+    const bool difference_of_points = ges_kind_of(right) == GES_POINT;
+    if (ges_unit_of(left) != ges_unit_of(right) ||
+        (difference_of_points && (sign > 0 || ges_kind_of(left) != GES_POINT)))
+        return GES_NOTHING_VALUE;
+    const double *a = ges_components_of(left);
+    const double *b = ges_components_of(right);
+    return ges_make_spatial(context, difference_of_points ? GES_VECTOR : ges_kind_of(left),
+                            ges_unit_of(left), a[0] + sign * b[0], a[1] + sign * b[1],
+                            a[2] + sign * b[2]);
+}
+
+/* A percentage on the right is a share of what is on the left. */
+static GesValue sum_of(GesContext *context, GesValue left, GesValue right, double sign)
+{
+    if (ges_is_spatial(left) && ges_is_spatial(right))
+        return sum_of_spatial(context, left, right, sign);
+    if (!view_as_numbers(&left, &right))
+        return GES_NOTHING_VALUE;
+    const double a = ges_double_of(left);
+    const double b = ges_double_of(right);
+    if (is_percentage(left))
+        return is_percentage(right) ? ges_make_percentage(a + sign * b) : GES_NOTHING_VALUE;
+    if (is_percentage(right))
+        return ges_make_number(a + sign * (a * b), ges_unit_of(left));
+    if (ges_unit_of(left) != ges_unit_of(right))
+        return GES_NOTHING_VALUE;
+    int64_t exact = 0;
+    if (ges_both_integers(left, right) &&
+        (sign > 0 ? ges_integer_add(ges_integer_of(left), ges_integer_of(right), &exact)
+                  : ges_integer_subtract(ges_integer_of(left), ges_integer_of(right), &exact)))
+        return ges_make_quantity(exact, ges_unit_of(left));
+    return ges_make_number(a + sign * b, ges_unit_of(left));
+}
+
+static GesValue concatenate(GesContext *context, GesValue left, GesValue right)
+{
+    GesValue text = left;
+    if (ges_kind_of(left) != GES_TEXT) {
+        text = ges_op_cast_text(context, left);
+        ges_drop(context, left);
+    }
+    ges_text_append_value(context, &text, right);
+    return text;
+}
+
+GesValue ges_op_add(GesContext *context, GesValue left, GesValue right)
+{
+    if (!ges_is_nothing(left) && !ges_is_nothing(right)) {
+        if (ges_kind_of(left) == GES_TEXT || ges_kind_of(right) == GES_TEXT)
+            return concatenate(context, left, right);
+        if (ges_is_list_or_dice(left) || ges_is_list_or_dice(right))
+            return ges_insert(context, left, right);
+    }
+    const GesValue sum = sum_of(context, left, right, 1);
+    ges_drop(context, left);
+    return sum;
+}
+
+GesValue ges_op_subtract(GesContext *context, GesValue left, GesValue right)
+{
+    if (ges_is_list_or_dice(left) || ges_kind_of(left) == GES_MAP)
+        return ges_remove(context, left, right);
+    const GesValue difference = sum_of(context, left, right, -1);
+    ges_drop(context, left);
+    return difference;
+}
+
+static GesValue scale(GesContext *context, GesValue vector, GesValue scalar, bool dividing)
+{
+    const GesValue number = ges_numeric(scalar);
+    if (ges_is_nothing(number))
+        return number;
+    const double by = ges_double_of(number);
+    const int unit = dividing ? quotient_unit(vector, number) : product_unit(vector, number);
+    if (unit == NO_UNIT || !isfinite(by) || (dividing && by == 0))
+        return GES_NOTHING_VALUE;
+    const double *v = ges_components_of(vector);
+    return dividing ? ges_make_spatial(context, GES_VECTOR, (GesUnit)unit, v[0] / by, v[1] / by,
+                                       v[2] / by)
+                    : ges_make_spatial(context, GES_VECTOR, (GesUnit)unit, v[0] * by, v[1] * by,
+                                       v[2] * by);
+}
+
+GesValue ges_op_multiply(GesContext *context, GesValue left, GesValue right)
+{
+    if (ges_kind_of(left) == GES_VECTOR)
+        return scale(context, left, right, false);
+    if (ges_kind_of(right) == GES_VECTOR)
+        return scale(context, right, left, false);
+    if (ges_kind_of(left) == GES_LIST)
+        return ges_op_cartesian(context, left, right);
+    if (!view_as_numbers(&left, &right) || product_unit(left, right) == NO_UNIT)
+        return GES_NOTHING_VALUE;
+    const GesUnit unit = (GesUnit)product_unit(left, right);
+    int64_t exact = 0;
+    if (ges_both_integers(left, right) &&
+        ges_integer_multiply(ges_integer_of(left), ges_integer_of(right), &exact))
+        return ges_make_quantity(exact, unit);
+    const double product = ges_double_of(left) * ges_double_of(right);
+    return is_percentage(left) && is_percentage(right) ? ges_make_percentage(product)
+                                                       : ges_make_number(product, unit);
+}
+
+GesValue ges_op_divide(GesContext *context, GesValue left, GesValue right)
+{
+    if (ges_kind_of(left) == GES_VECTOR)
+        return scale(context, left, right, true);
+    if (!view_as_numbers(&left, &right) || quotient_unit(left, right) == NO_UNIT)
+        return GES_NOTHING_VALUE;
+    const double quotient = ges_double_of(left) / ges_double_of(right);
+    return is_percentage(left) && !is_percentage(right)
+               ? ges_make_percentage(quotient)
+               : ges_make_number(quotient, (GesUnit)quotient_unit(left, right));
+}
+
+GesValue ges_op_integer_divide(GesContext *context, GesValue left, GesValue right)
+{
+    (void)context;
+    if (!view_as_numbers(&left, &right) || quotient_unit(left, right) == NO_UNIT)
+        return GES_NOTHING_VALUE;
+    const GesUnit unit = (GesUnit)quotient_unit(left, right);
+    int64_t exact = 0;
+    if (ges_both_integers(left, right) &&
+        ges_integer_divide(ges_integer_of(left), ges_integer_of(right), &exact))
+        return ges_make_quantity(exact, unit);
+    return ges_make_number(floor(ges_double_of(left) / ges_double_of(right)), unit);
+}
+
+static GesValue rest_of(GesValue left, GesValue right, bool floored)
+{
+    if (!view_as_numbers(&left, &right) || ges_unit_of(left) != ges_unit_of(right))
+        return GES_NOTHING_VALUE;
+    int64_t exact = 0;
+    if (ges_both_integers(left, right) &&
+        (floored ? ges_integer_modulo(ges_integer_of(left), ges_integer_of(right), &exact)
+                 : ges_integer_remainder(ges_integer_of(left), ges_integer_of(right), &exact)))
+        return ges_make_quantity(exact, ges_unit_of(left));
+    const double divisor = ges_double_of(right);
+    const double rest = fmod(ges_double_of(left), divisor);
+    const bool wrong_sign = floored && rest != 0 && (rest < 0) != (divisor < 0);
+    return ges_make_number(wrong_sign ? rest + divisor : rest, ges_unit_of(left));
+}
+
+GesValue ges_op_modulo(GesContext *context, GesValue left, GesValue right)
+{
+    (void)context;
+    return rest_of(left, right, true);
+}
+
+GesValue ges_op_remainder(GesContext *context, GesValue left, GesValue right)
+{
+    (void)context;
+    return rest_of(left, right, false);
+}
+
+GesValue ges_op_power(GesContext *context, GesValue left, GesValue right)
+{
+    (void)context;
+    if (!view_as_numbers(&left, &right) || ges_unit_of(right))
+        return GES_NOTHING_VALUE;
+    const double base = ges_double_of(left);
+    const double exponent = ges_double_of(right);
+    if (exponent == 1)
+        return ges_without_percentage(left);
+    if (ges_unit_of(left) && exponent != 0)
+        return GES_NOTHING_VALUE;
+    return ges_make_number(exponent == 2                  ? base * base
+                           : exponent == 0.5 && base >= 0 ? sqrt(base)
+                                                          : pow(base, exponent),
+                           GES_UNIT_NONE);
+}
+
+/* The left one wins a tie. */
+static GesValue extreme(GesContext *context, GesValue left, GesValue right, int losing_order)
+{
+    if (ges_is_nothing(left) || ges_is_nothing(right))
+        return GES_NOTHING_VALUE;
+    const int order = ges_order(context, left, right);
+    return order == GES_UNORDERED ? GES_NOTHING_VALUE
+                                  : ges_retain(order == losing_order ? right : left);
+}
+
+GesValue ges_op_min(GesContext *context, GesValue left, GesValue right)
+{
+    return extreme(context, left, right, 1);
+}
+
+GesValue ges_op_max(GesContext *context, GesValue left, GesValue right)
+{
+    return extreme(context, left, right, -1);
+}
+
+GesValue ges_op_negate(GesContext *context, GesValue operand)
+{
+    if (is_percentage(operand))
+        return ges_make_percentage(-ges_float_of(operand));
+    return ges_op_multiply(context, operand, ges_make_integer(-1));
+}
+
+/* Of a vector, its length. */
+GesValue ges_op_abs(GesContext *context, GesValue operand)
+{
+    if (ges_kind_of(operand) == GES_VECTOR) {
+        const double *v = ges_components_of(operand);
+        return ges_make_number(sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]), ges_unit_of(operand));
+    }
+    const GesValue number = ges_numeric(operand);
+    return ges_double_of(number) < 0 ? ges_op_negate(context, number) : number;
+}
+
+/* The bounds may come in either order. Only three percentages give a percentage. */
+GesValue ges_op_clamp(GesContext *context, const GesValue *operands, size_t count)
+{
+    (void)context;
+    (void)count;
+    const GesValue value = ges_numeric(operands[0]);
+    GesValue first = operands[1];
+    GesValue second = operands[2];
+    if (ges_is_nothing(value) || !view_as_numbers(&first, &second) ||
+        ges_unit_of(first) != ges_unit_of(value) || ges_unit_of(second) != ges_unit_of(value))
+        return GES_NOTHING_VALUE;
+    const bool reversed = ges_number_order(first, second) > 0;
+    const GesValue low = reversed ? second : first;
+    const GesValue high = reversed ? first : second;
+    const GesValue result = ges_number_order(value, low) < 0    ? low
+                            : ges_number_order(value, high) > 0 ? high
+                                                                : value;
+    return is_percentage(value) && is_percentage(low) && is_percentage(high)
+               ? result
+               : ges_without_percentage(result);
+}

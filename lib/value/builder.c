@@ -1,0 +1,129 @@
+/* The builders that selectors fill. Each is an ordinary list or map under another kind:
+ *
+ *   list       the items
+ *   map        the map
+ *   group      a map of lists
+ *   order      a list of keys and items in turn
+ *   distinct   a list of three: a GesSet of the keys, and the list of items
+ */
+#include "value/context.h"
+#include "value/equality.h"
+#include "value/list.h"
+#include "value/map.h"
+#include "value/order.h"
+
+enum { SEEN_MEMBERS, SEEN_INDEX, DISTINCT_ITEMS };
+
+/* The operand is the kind of builder. */
+GesValue ges_op_builder(GesContext *context, GesValue operand)
+{
+    const unsigned kind = (unsigned)operand.bits;
+    if (kind == GES_MAP_BUILDER || kind == GES_GROUP_BUILDER)
+        return ges_rekind(ges_make_map(context, 4), kind);
+    const GesValue list = ges_make_list(context, 7);
+    if (kind == GES_DISTINCT_BUILDER && !ges_is_nothing(list)) {
+        ges_list_put(list, GES_NOTHING_VALUE);
+        ges_list_put(list, GES_NOTHING_VALUE);
+        ges_list_put(list, ges_make_list(context, 7));
+    }
+    return ges_rekind(list, kind);
+}
+
+/* Exactly the limit is allowed; the next item stops the handler. */
+static bool may_grow(GesContext *context, size_t size)
+{
+    return GES_LIKELY((int64_t)size < context->limits[GES_MAX_GENERATED_COLLECTION_ITEMS]) ||
+           ges_require_within(context, GES_MAX_GENERATED_COLLECTION_ITEMS, size + 1);
+}
+
+static void add_item(GesContext *context, GesValue *list, GesValue item)
+{
+    if (!ges_is_nothing(*list) && may_grow(context, ges_list_of(*list)->length))
+        ges_list_push(context, list, ges_retain(item));
+}
+
+/* The place for the text of `key`: a tag's is its bare name. */
+static GesValue *place_for(GesContext *context, GesValue *map, GesValue key)
+{
+    const GesValue text = ges_is_textual(key) ? ges_retain(ges_rekind(key, GES_TEXT))
+                                              : ges_op_cast_text(context, key);
+    const GesShape *shape = ges_map_of(*map)->shape;
+    const bool allowed =
+        (int64_t)shape->length < context->limits[GES_MAX_GENERATED_COLLECTION_ITEMS] ||
+        ges_shape_find(context, shape, text) >= 0 || may_grow(context, shape->length);
+    GesValue *place = allowed ? ges_map_place(context, map, text) : NULL;
+    ges_drop(context, text);
+    return place;
+}
+
+static void add_distinct(GesContext *context, GesValue *parts, GesValue key, GesValue item)
+{
+    GesSet seen = {parts[SEEN_MEMBERS], parts[SEEN_INDEX]};
+    const int64_t size = (int64_t)ges_set_size(&seen);
+    if (ges_set_add(context, &seen, key) == size)
+        add_item(context, &parts[DISTINCT_ITEMS], item);
+    parts[SEEN_MEMBERS] = seen.members;
+    parts[SEEN_INDEX] = seen.index;
+}
+
+void ges_builder_add(GesContext *context, GesValue *builder, unsigned kind, GesValue key,
+                     GesValue item)
+{
+    if (ges_kind_of(*builder) != kind)
+        return;
+    GesValue *place = NULL;
+    switch (kind) {
+    case GES_LIST_BUILDER: add_item(context, builder, item); break;
+    case GES_DISTINCT_BUILDER:
+        add_distinct(context, ges_list_of(*builder)->items, key, item);
+        break;
+    case GES_ORDER_BUILDER:
+        if (may_grow(context, ges_list_of(*builder)->length / 2) &&
+            ges_list_push(context, builder, ges_retain(key)))
+            ges_list_push(context, builder, ges_retain(item));
+        break;
+    case GES_MAP_BUILDER:
+        if (!ges_is_nothing(key) && !ges_identical(key, GES_EMPTY_TEXT) &&
+            (place = place_for(context, builder, key)))
+            ges_store(context, place, ges_retain(item));
+        break;
+    default:
+        place = place_for(context, builder, key);
+        if (place && ges_is_nothing(*place))
+            *place = ges_make_list(context, 3);
+        if (place)
+            add_item(context, place, item);
+        break;
+    }
+}
+
+static GesValue finish_order(GesContext *context, GesValue pairs, bool descending)
+{
+    GesList *list = ges_list_of(pairs);
+    const uint32_t count = list->length / 2;
+    if (!ges_sort(context, list->items, count, 2, descending)) {
+        ges_drop(context, pairs);
+        return GES_NOTHING_VALUE;
+    }
+    for (size_t i = 0; i < count; i++) {
+        ges_drop(context, list->items[2 * i]);
+        list->items[i] = list->items[2 * i + 1];
+    }
+    list->length = count;
+    return ges_rekind(pairs, GES_LIST);
+}
+
+GesValue ges_builder_finish(GesContext *context, GesValue *builder, unsigned kind, bool descending)
+{
+    if (ges_kind_of(*builder) != kind)
+        return GES_NOTHING_VALUE;
+    const GesValue built = ges_take(builder);
+    if (kind == GES_ORDER_BUILDER)
+        return finish_order(context, built, descending);
+    if (kind == GES_DISTINCT_BUILDER) {
+        const GesValue items = ges_take(&ges_list_of(built)->items[DISTINCT_ITEMS]);
+        ges_drop(context, built);
+        return items;
+    }
+    return ges_rekind(built, kind == GES_LIST_BUILDER ? GES_LIST : GES_MAP);
+}

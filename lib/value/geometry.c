@@ -1,0 +1,153 @@
+/* Constructing vectors and points, and the navigation functions over them or their coordinates. */
+#include <ges/native/operations.h>
+#include <ges/native/spatial.h>
+
+#include "value/number.h"
+
+/* The operands are the components. A vector or point may come first, and be given a new z. */
+GES_INLINE GesValue construct(GesContext *context, unsigned kind, const GesValue *operands,
+                              size_t count)
+{
+    if (count > 0 && ges_is_spatial(operands[0])) {
+        const GesUnit unit = ges_unit_of(operands[0]);
+        const double *v = ges_components_of(operands[0]);
+        return count > 2 ? GES_NOTHING_VALUE
+                         : ges_make_spatial(context, kind, unit, v[0], v[1],
+                                            count == 2 ? ges_measure(operands[1], unit) : v[2]);
+    }
+    double v[3] = {0, 0, 0};
+    /* Components that the source left out come first, as parts that hold nothing. */
+    size_t axis = 0;
+    while (axis < count && operands[axis].tag == GES_PART)
+        axis++;
+    const GesUnit unit = axis < count ? ges_unit_of(ges_numeric(operands[axis])) : GES_UNIT_NONE;
+    for (; axis < count && axis < 3; axis++)
+        v[axis] = operands[axis].tag == GES_PART ? 0 : ges_measure(operands[axis], unit);
+    return count > 3 ? GES_NOTHING_VALUE : ges_make_spatial(context, kind, unit, v[0], v[1], v[2]);
+}
+
+GesValue ges_op_vector(GesContext *context, const GesValue *operands, size_t count)
+{
+    return construct(context, GES_VECTOR, operands, count);
+}
+
+GesValue ges_op_point(GesContext *context, const GesValue *operands, size_t count)
+{
+    return construct(context, GES_POINT, operands, count);
+}
+
+/* One or two arrows in one unit. Their components are NaN if the operands do not make any. */
+typedef struct Arrows {
+    double a[3], b[3];
+    GesUnit unit;
+} Arrows;
+
+/* Each arrow is one vector or point, or two or three coordinates, or for some one number. */
+GES_INLINE Arrows read_arrows(const GesValue *operands, size_t count, size_t arrows, bool scalars)
+{
+    const size_t width = count / arrows;
+    const GesValue last = operands[count - 1];
+    Arrows read = {.unit = ges_unit_of(ges_numeric(last))};
+    if (width == 1 && ges_is_spatial(last) && last.tag == operands[0].tag) {
+        memcpy(read.a, ges_components_of(operands[0]), sizeof read.a);
+        memcpy(read.b, ges_components_of(last), sizeof read.b);
+        read.unit = ges_unit_of(last);
+    } else if (width == 1 && !scalars) {
+        read.a[0] = read.a[1] = NAN;
+    } else {
+        for (size_t axis = 0; axis < width; axis++) {
+            read.a[axis] = ges_measure(operands[axis], read.unit);
+            read.b[axis] = ges_measure(operands[count - width + axis], read.unit);
+        }
+    }
+    return read;
+}
+
+static double dot(const double *a, const double *b)
+{
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static double squared_distance(const Arrows *arrows)
+{
+    const double *a = arrows->a;
+    const double *b = arrows->b;
+    const double between[] = {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+    return dot(between, between);
+}
+
+GesValue ges_op_atan2(GesContext *context, GesValue left, GesValue right)
+{
+    (void)context;
+    const Arrows arrows = read_arrows((const GesValue[]){left, right}, 2, 1, false);
+    return ges_make_number(atan2(arrows.a[0], arrows.a[1]), GES_UNIT_NONE);
+}
+
+GesValue ges_op_hypot(GesContext *context, const GesValue *operands, size_t count)
+{
+    (void)context;
+    const Arrows arrows = read_arrows(operands, count, 1, false);
+    return ges_make_number(sqrt(dot(arrows.a, arrows.a)), arrows.unit);
+}
+
+GesValue ges_op_distance(GesContext *context, const GesValue *operands, size_t count)
+{
+    (void)context;
+    const Arrows arrows = read_arrows(operands, count, 2, true);
+    const bool scalar = count == 2 && !ges_is_spatial(operands[0]);
+    return ges_make_number(
+        scalar ? fabs(arrows.a[0] - arrows.b[0]) : sqrt(squared_distance(&arrows)), arrows.unit);
+}
+
+GesValue ges_op_distance_squared(GesContext *context, const GesValue *operands, size_t count)
+{
+    (void)context;
+    const Arrows arrows = read_arrows(operands, count, 2, true);
+    return ges_make_number(squared_distance(&arrows), GES_UNIT_NONE);
+}
+
+GesValue ges_op_length_squared(GesContext *context, const GesValue *operands, size_t count)
+{
+    (void)context;
+    const Arrows arrows = read_arrows(operands, count, 1, true);
+    return ges_make_number(dot(arrows.a, arrows.a), GES_UNIT_NONE);
+}
+
+GesValue ges_op_normalize(GesContext *context, const GesValue *operands, size_t count)
+{
+    const Arrows arrows = read_arrows(operands, count, 1, false);
+    const double *a = arrows.a;
+    const double length = sqrt(dot(a, a));
+    return length > 0 && isfinite(length)
+               ? ges_make_spatial(context, GES_VECTOR, GES_UNIT_NONE, a[0] / length, a[1] / length,
+                                  a[2] / length)
+               : GES_NOTHING_VALUE;
+}
+
+GesValue ges_op_dot(GesContext *context, const GesValue *operands, size_t count)
+{
+    (void)context;
+    const Arrows arrows = read_arrows(operands, count, 2, false);
+    return ges_make_number(dot(arrows.a, arrows.b), GES_UNIT_NONE);
+}
+
+/* In two dimensions only the z component is wanted. */
+GesValue ges_op_cross(GesContext *context, const GesValue *operands, size_t count)
+{
+    const Arrows arrows = read_arrows(operands, count, 2, false);
+    const double *a = arrows.a;
+    const double *b = arrows.b;
+    const double z = a[0] * b[1] - a[1] * b[0];
+    return count == 4 ? ges_make_number(z, GES_UNIT_NONE)
+                      : ges_make_spatial(context, GES_VECTOR, GES_UNIT_NONE,
+                                         a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], z);
+}
+
+GesValue ges_op_angle_between(GesContext *context, const GesValue *operands, size_t count)
+{
+    (void)context;
+    const Arrows arrows = read_arrows(operands, count, 2, false);
+    const double lengths = sqrt(dot(arrows.a, arrows.a)) * sqrt(dot(arrows.b, arrows.b));
+    const double cosine = lengths > 0 ? dot(arrows.a, arrows.b) / lengths : (double)NAN;
+    return ges_make_number(acos(cosine > 1 ? 1 : cosine < -1 ? -1 : cosine), GES_UNIT_NONE);
+}

@@ -1,0 +1,74 @@
+/* A host's memory: pooled blocks under a byte limit, and shared objects beside them. */
+#ifndef GES_VALUE_HEAP_H
+#define GES_VALUE_HEAP_H
+
+#include <ges/native/context.h>
+#include <stdatomic.h>
+
+/* Past the pooled size classes: an object with a chunk to itself, and a shared object. */
+enum { GES_CLASS_OVERSIZE = GES_SIZE_CLASSES, GES_CLASS_SHARED };
+
+/* What stands in front of an object of those two classes. */
+typedef struct GesPrefix {
+    atomic_size_t count;
+    size_t size; /* of the object */
+    GesAllocator allocator;
+} GesPrefix;
+
+GES_INLINE GesPrefix *ges_prefix_of(const GesObject *object)
+{
+    return (GesPrefix *)(uintptr_t)object - 1;
+}
+
+GES_INLINE bool ges_is_local(GesValue value)
+{
+    return ges_is_counted(value) && ges_object_of(value)->size_class != GES_CLASS_SHARED;
+}
+
+/* Whether the holder of this reference is alone, and so may change the object. */
+GES_INLINE bool ges_is_unique(const GesContext *context, const GesObject *object)
+{
+    return object->count == 1 || (context->heap.shared && object->size_class == GES_CLASS_SHARED &&
+                                  atomic_load(&ges_prefix_of(object)->count) == 1);
+}
+
+/* The bytes that an object may use, which can be more than were asked for. */
+size_t ges_object_size(const GesObject *object);
+/* Moves a unique object's first `used` bytes to a larger block. NULL leaves it as it was. */
+void *ges_object_grow(GesContext *context, GesObject *object, size_t used, size_t size);
+
+void ges_object_free_slowly(GesContext *context, GesObject *object);
+
+/* Scratch memory that counts against the limit. */
+void *ges_scratch_new(GesContext *context, size_t count, size_t item_size);
+void ges_scratch_free(GesContext *context, void *scratch);
+
+bool ges_heap_owns(const GesHeap *heap, const GesObject *object);
+/* Returns every chunk that holds no object to the allocator. */
+void ges_heap_trim(GesContext *context);
+void ges_heap_drop(GesContext *context);
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define GES_SANITIZED 1
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__)
+#define GES_SANITIZED 1
+#endif
+
+/* Gives back an object's memory, without regard to what it holds. */
+GES_INLINE void ges_object_free(GesContext *context, GesObject *object)
+{
+#ifndef GES_SANITIZED
+    if (GES_LIKELY(object->size_class < GES_SIZE_CLASSES)) {
+        GesFreeBlock *block = (GesFreeBlock *)object;
+        block->next = context->heap.free[object->size_class];
+        context->heap.free[object->size_class] = block;
+        return;
+    }
+#endif
+    ges_object_free_slowly(context, object);
+}
+
+#endif

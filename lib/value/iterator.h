@@ -1,0 +1,37 @@
+/* Iterators, for the operations that consume one or that walk any sequence. */
+#ifndef GES_VALUE_ITERATOR_H
+#define GES_VALUE_ITERATOR_H
+
+#include <ges/native/operations.h>
+
+GES_INLINE bool ges_is_iterator(GesValue value)
+{
+    return value.tag == (GES_ITERATOR | GES_COUNTED);
+}
+
+/* An iterator with room for `parts`, all nothing, or NULL after a stop. */
+GesIterator *ges_new_iterator(GesContext *context, GesIteration iteration, size_t parts);
+
+/* The next item, with no loop iteration counted. False at the end or after a stop. */
+bool ges_iterator_advance(GesContext *context, GesValue iterator, GesValue *item);
+/* The same for an iterator over several sources. With `components` there is no
+ * item to make, and its parts are left in the iterator. */
+bool ges_compound_advance(GesContext *context, GesIterator *iterator, GesValue *item,
+                          bool components);
+GesValue ges_compound_component(const GesIterator *iterator, size_t index);
+
+/* A walk over an iterator, which counts its iterations, or over any iterable value. */
+typedef struct GesWalk {
+    GesValue iterator; /* nothing if the source is not iterable */
+    GesValue item;     /* borrowed until the next step */
+    bool counted;
+} GesWalk;
+
+GesWalk ges_walk(GesContext *context, GesValue source);
+bool ges_walk_next(GesContext *context, GesWalk *walk);
+void ges_walk_end(GesContext *context, GesWalk *walk);
+
+/* Up to `most` of an iterator's items as a list. Any other value is given back as it is. */
+GesValue ges_collect(GesContext *context, GesValue source, uint64_t most);
+
+#endif

@@ -1,0 +1,385 @@
+/* Maps, records and their shapes. */
+#include "value/map.h"
+
+#include "value/equality.h"
+#include "value/external.h"
+#include "value/heap.h"
+#include "value/list.h"
+#include "value/text.h"
+
+/* Up to this many keys, looking at each is quicker than hashing. */
+enum { LONGEST_SCAN = 8 };
+
+/* Each entry is a position plus one, or zero. */
+static uint32_t *index_of(const GesShape *shape)
+{
+    return (uint32_t *)(uintptr_t)&shape->keys[shape->capacity];
+}
+
+/* The index entry that has `key`, or the empty one where it belongs. Keys that
+ * collide are paid for; `context` is NULL where they have been already. */
+GES_INLINE uint32_t *probe(GesContext *context, const GesShape *shape, GesValue key)
+{
+    uint32_t *index = index_of(shape);
+    const size_t mask = shape->index_size - 1;
+    size_t at = (size_t)ges_text_hash(key) & mask;
+    const size_t cost = 1 + (ges_is_counted(key) ? ges_text_size(key) / 8 : 0);
+    size_t work = cost;
+    for (; index[at] && !ges_same_text(shape->keys[index[at] - 1], key); at = (at + 1) & mask)
+        work += cost;
+    if (context && work > 1)
+        ges_spend(context, work);
+    return &index[at];
+}
+
+int64_t ges_shape_find(GesContext *context, const GesShape *shape, GesValue key)
+{
+    if (shape->index_size)
+        return (int64_t)*probe(context, shape, key) - 1;
+    if (ges_is_counted(key) && context)
+        ges_spend(context, ges_text_size(key) / 8);
+    for (uint32_t i = 0; i < shape->length; i++)
+        if (ges_same_text(shape->keys[i], key))
+            return i;
+    return -1;
+}
+
+static void rebuild_index(GesShape *shape)
+{
+    if (!shape->index_size)
+        return;
+    memset(index_of(shape), 0, shape->index_size * sizeof(uint32_t));
+    for (uint32_t i = 0; i < shape->length; i++)
+        *probe(NULL, shape, shape->keys[i]) = i + 1;
+}
+
+/* A shape with the keys of `source`, which may be NULL. */
+static GesShape *new_shape(GesContext *context, const GesShape *source, size_t capacity)
+{
+    size_t index_size = 0;
+    if (capacity > LONGEST_SCAN)
+        for (index_size = 32; index_size < capacity * 2;)
+            index_size *= 2;
+    GesShape *shape = ges_allocate_object(
+        context, sizeof *shape + capacity * sizeof(GesValue) + index_size * sizeof(uint32_t),
+        GES_LAYOUT_SHAPE);
+    if (!shape)
+        return NULL;
+    shape->length = source ? source->length : 0;
+    shape->capacity = (uint32_t)capacity;
+    shape->index_size = (uint32_t)index_size;
+    shape->sorted = !source || source->sorted;
+    for (uint32_t i = 0; i < shape->length; i++)
+        shape->keys[i] = ges_retain(source->keys[i]);
+    if (source && source->index_size == index_size)
+        memcpy(index_of(shape), index_of(source), index_size * sizeof(uint32_t));
+    else
+        rebuild_index(shape);
+    return shape;
+}
+
+static size_t map_size(size_t capacity)
+{
+    return sizeof(GesMap) + (capacity + 1) * sizeof(GesValue);
+}
+
+/* Takes the shape. The values are copies of `source`'s, or nothing. */
+static GesMap *new_map(GesContext *context, GesShape *shape, const GesMap *source, size_t capacity)
+{
+    if (!shape)
+        return NULL;
+    GesMap *map = ges_spend(context, shape->length)
+                      ? ges_allocate_object(context, map_size(capacity), GES_LAYOUT_MAP)
+                      : NULL;
+    if (!map) {
+        ges_drop_object(context, &shape->object);
+        return NULL;
+    }
+    map->shape = shape;
+    for (uint32_t i = 0; i < shape->length; i++)
+        map->values[i] = source ? ges_retain(source->values[i]) : GES_NOTHING_VALUE;
+    map->values[shape->length] = GES_NOTHING_VALUE;
+    return map;
+}
+
+GesValue ges_make_map(GesContext *context, size_t capacity)
+{
+    return ges_wrap(GES_MAP, new_map(context, new_shape(context, NULL, capacity), NULL, capacity));
+}
+
+GesValue ges_make_shaped_map(GesContext *context, GesShape *shape)
+{
+    ges_retain_object(&shape->object);
+    return ges_wrap(GES_MAP, new_map(context, shape, NULL, shape->length));
+}
+
+/* A shape that is not sorted cannot be shared, since sorting it moves one map's values. */
+static GesMap *copy_map(GesContext *context, const GesMap *map)
+{
+    GesShape *shape = map->shape;
+    if (shape->sorted)
+        ges_retain_object(&shape->object);
+    else
+        shape = new_shape(context, shape, shape->capacity);
+    return new_map(context, shape, map, map->shape->length);
+}
+
+static GesMap *own_values(GesContext *context, GesValue *place)
+{
+    GesMap *map = ges_map_of(*place);
+    if (!ges_is_unique(context, &map->object)) {
+        map = copy_map(context, map);
+        if (map)
+            ges_store(context, place, (GesValue){place->tag, (uintptr_t)map});
+    }
+    return map;
+}
+
+/* Makes the shape of a unique map its own too, with room in both for `more` entries. */
+static GesMap *own_keys(GesContext *context, GesValue *place, size_t more)
+{
+    GesMap *map = ges_map_of(*place);
+    GesShape *shape = map->shape;
+    const size_t length = shape->length;
+    const bool full = length + more > shape->capacity;
+    if (full || !ges_is_unique(context, &shape->object)) {
+        shape = new_shape(context, shape, !full ? shape->capacity : length < 4 ? 4 : length * 2);
+        if (!shape)
+            return NULL;
+        ges_drop_object(context, &map->shape->object);
+        map->shape = shape;
+    }
+    if (map_size(length + more) > ges_object_size(&map->object)) {
+        map = ges_object_grow(context, &map->object, map_size(length), map_size(shape->capacity));
+        if (map)
+            place->bits = (uintptr_t)map;
+    }
+    return map;
+}
+
+GesValue *ges_map_place(GesContext *context, GesValue *map, GesValue key)
+{
+    GesMap *own = ges_is_nothing(*map) ? NULL : own_values(context, map);
+    if (!own)
+        return NULL;
+    const int64_t found = ges_shape_find(context, own->shape, key);
+    if (found >= 0)
+        return &own->values[found];
+    own = own_keys(context, map, 1);
+    if (!own)
+        return NULL;
+
+    GesShape *shape = own->shape;
+    const uint32_t at = shape->length++;
+    if (shape->index_size)
+        *probe(NULL, shape, key) = at + 1;
+    if (shape->sorted && at > 0)
+        shape->sorted = ges_text_order(shape->keys[at - 1], key) < 0;
+    shape->keys[at] = ges_retain(key);
+    own->values[at + 1] = GES_NOTHING_VALUE;
+    return &own->values[at];
+}
+
+bool ges_map_set(GesContext *context, GesValue *map, GesValue key, GesValue value)
+{
+    GesValue *place = ges_map_place(context, map, key);
+    if (place)
+        ges_store(context, place, value);
+    else
+        ges_drop(context, value);
+    return place != NULL;
+}
+
+/* Empties an index entry, and enters again those after it that may have passed over it. */
+static void remove_from_index(GesShape *shape, uint32_t *entry)
+{
+    uint32_t *index = index_of(shape);
+    const size_t mask = shape->index_size - 1;
+    *entry = 0;
+    for (size_t at = ((size_t)(entry - index) + 1) & mask; index[at]; at = (at + 1) & mask) {
+        const uint32_t position = index[at];
+        index[at] = 0;
+        *probe(NULL, shape, shape->keys[position - 1]) = position;
+    }
+}
+
+/* The last entry fills the gap. */
+void ges_map_remove(GesContext *context, GesValue *map, GesValue key)
+{
+    const int64_t at = ges_shape_find(context, ges_map_of(*map)->shape, key);
+    GesMap *own = at >= 0 && own_values(context, map) ? own_keys(context, map, 0) : NULL;
+    if (!own)
+        return;
+    GesShape *shape = own->shape;
+    const uint32_t last = shape->length - 1;
+    if (shape->index_size) {
+        remove_from_index(shape, probe(NULL, shape, key));
+        if (at != last)
+            *probe(NULL, shape, shape->keys[last]) = (uint32_t)at + 1;
+    }
+    ges_store(context, &shape->keys[at], GES_NOTHING_VALUE);
+    ges_store(context, &own->values[at], GES_NOTHING_VALUE);
+    shape->keys[at] = ges_take(&shape->keys[last]);
+    own->values[at] = ges_take(&own->values[last]);
+    shape->length = last;
+    shape->sorted = shape->sorted && at == last;
+}
+
+GesValue ges_map_finish(const GesContext *context, GesValue map)
+{
+    if (context->heap.shared && !ges_is_nothing(map))
+        ges_map_sort(ges_map_of(map));
+    return map;
+}
+
+static void swap_entries(GesMap *map, size_t left, size_t right)
+{
+    GesValue *keys = map->shape->keys;
+    const GesValue key = keys[left];
+    const GesValue value = map->values[left];
+    keys[left] = keys[right];
+    map->values[left] = map->values[right];
+    keys[right] = key;
+    map->values[right] = value;
+}
+
+static void sift_down(GesMap *map, size_t at, size_t count)
+{
+    const GesValue *keys = map->shape->keys;
+    for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && ges_text_order(keys[child], keys[child + 1]) < 0;
+        if (ges_text_order(keys[at], keys[child]) >= 0)
+            return;
+        swap_entries(map, at, child);
+    }
+}
+
+/* Heapsort, because the readers in the public API have no memory to offer. */
+void ges_map_sort(GesMap *map)
+{
+    GesShape *shape = map->shape;
+    if (shape->sorted)
+        return;
+    for (size_t at = shape->length / 2; at-- > 0;)
+        sift_down(map, at, shape->length);
+    for (size_t count = shape->length; count-- > 1;) {
+        swap_entries(map, 0, count);
+        sift_down(map, 0, count);
+    }
+    rebuild_index(shape);
+    shape->sorted = true;
+}
+
+const GesMap *ges_sorted_map(GesContext *context, GesValue map)
+{
+    const GesShape *shape = ges_map_of(map)->shape;
+    if (!shape->sorted) {
+        uint64_t work = 0;
+        for (uint32_t i = 0; i < shape->length; i++)
+            work += 32 + ges_text_size(shape->keys[i]);
+        ges_spend(context, work);
+        ges_map_sort(ges_map_of(map));
+    }
+    return ges_map_of(map);
+}
+
+GesValue ges_make_shape(GesContext *context, const GesValue *keys, size_t count)
+{
+    GesValue map = ges_make_map(context, count);
+    for (size_t i = 0; i < count; i++)
+        ges_map_place(context, &map, keys[i]);
+    const GesValue shape =
+        context->stop ? GES_NOTHING_VALUE
+                      : ges_retain(ges_wrap(GES_PART, ges_sorted_map(context, map)->shape));
+    ges_drop(context, map);
+    return shape;
+}
+
+GesValue ges_fields_of(GesContext *context, GesValue value)
+{
+    if (ges_kind_of(value) == GES_EXTERNAL)
+        return ges_external_snapshot(context, value);
+    return ges_is_map_or_record(value) ? ges_retain(value) : GES_NOTHING_VALUE;
+}
+
+GesValue ges_map_retyped(GesContext *context, GesValue map, GesValue type_name)
+{
+    if (!ges_is_map_or_record(map))
+        return GES_NOTHING_VALUE;
+    GesMap *copy = copy_map(context, ges_map_of(map));
+    if (copy)
+        copy->values[copy->shape->length] = ges_retain(type_name);
+    return ges_wrap(ges_is_nothing(type_name) ? GES_MAP : GES_RECORD, copy);
+}
+
+/* `*shape` starts as nothing and keeps the shape for the next pair. */
+GesValue ges_make_pair(GesContext *context, GesValue *shape, const char *const keys[2],
+                       GesValue first, GesValue second)
+{
+    if (ges_is_nothing(*shape)) {
+        const GesValue texts[] = {ges_make_short_text(keys[0], strlen(keys[0])),
+                                  ges_make_short_text(keys[1], strlen(keys[1]))};
+        *shape = ges_make_shape(context, texts, 2);
+    }
+    const GesValue pair =
+        ges_is_nothing(*shape) ? *shape : ges_make_shaped_map(context, ges_pointer_of(*shape));
+    if (!ges_is_nothing(pair)) {
+        ges_map_of(pair)->values[0] = ges_retain(first);
+        ges_map_of(pair)->values[1] = ges_retain(second);
+    }
+    return pair;
+}
+
+GesValue ges_make_entry(GesContext *context, GesValue *shape, GesValue key, GesValue value)
+{
+    static const char *const keys[] = {"key", "value"};
+    return ges_make_pair(context, shape, keys, key, value);
+}
+
+/* The operands are the values in key order, the type name or nothing, and the shape. */
+GesValue ges_op_map(GesContext *context, const GesValue *operands, size_t count)
+{
+    const GesValue map = ges_make_shaped_map(context, ges_pointer_of(operands[count - 1]));
+    for (size_t i = 0; i + 1 < count && !ges_is_nothing(map); i++)
+        ges_map_of(map)->values[i] = ges_retain(operands[i]);
+    return ges_is_nothing(operands[count - 2]) ? map : ges_rekind(map, GES_RECORD);
+}
+
+GesValue ges_op_record(GesContext *context, GesValue left, GesValue right)
+{
+    return ges_map_retyped(context, left, right);
+}
+
+typedef enum Projection { KEYS, VALUES, ENTRIES } Projection;
+
+static GesValue project(GesContext *context, GesValue operand, Projection projection)
+{
+    const GesValue fields = ges_fields_of(context, operand);
+    if (ges_is_nothing(fields))
+        return fields;
+    const GesMap *map = ges_sorted_map(context, fields);
+    const GesValue list = ges_copy_items(
+        context, projection == KEYS ? map->shape->keys : map->values, map->shape->length, 0);
+    GesValue shape = GES_NOTHING_VALUE;
+    for (uint32_t i = 0; projection == ENTRIES && i < map->shape->length && !context->stop; i++)
+        ges_store(context, &ges_list_of(list)->items[i],
+                  ges_make_entry(context, &shape, map->shape->keys[i], map->values[i]));
+    ges_drop(context, shape);
+    ges_drop(context, fields);
+    return list;
+}
+
+GesValue ges_op_keys(GesContext *context, GesValue operand)
+{
+    return project(context, operand, KEYS);
+}
+
+GesValue ges_op_values(GesContext *context, GesValue operand)
+{
+    return project(context, operand, VALUES);
+}
+
+GesValue ges_op_entries(GesContext *context, GesValue operand)
+{
+    return project(context, operand, ENTRIES);
+}

@@ -1,0 +1,49 @@
+/* Maps, records and their shapes. Keys are texts. */
+#ifndef GES_VALUE_MAP_H
+#define GES_VALUE_MAP_H
+
+#include <ges/native/operations.h>
+
+/* An empty map with room for `capacity` entries, or nothing after a stop. */
+GesValue ges_make_map(GesContext *context, size_t capacity);
+/* A map of the sorted `shape` whose values are all nothing. */
+GesValue ges_make_shaped_map(GesContext *context, GesShape *shape);
+/* The sorted shape that has the texts in `keys`, as a GES_PART. */
+GesValue ges_make_shape(GesContext *context, const GesValue *keys, size_t count);
+
+/* Makes the map in `*map` its holder's own, and gives the place of the value
+ * for `key`, adding an entry that holds nothing if need be. NULL after a stop. */
+GesValue *ges_map_place(GesContext *context, GesValue *map, GesValue key);
+/* Takes the value, even on failure. */
+bool ges_map_set(GesContext *context, GesValue *map, GesValue key, GesValue value);
+void ges_map_remove(GesContext *context, GesValue *map, GesValue key);
+/* To be called on a map that was built with the three above, before anyone sees it. */
+GesValue ges_map_finish(const GesContext *context, GesValue map);
+
+/* Puts the entries in key order. No script can tell, so any holder may do it. */
+void ges_map_sort(GesMap *map);
+/* The same, and pays for it. */
+const GesMap *ges_sorted_map(GesContext *context, GesValue map);
+
+/* A map or record as itself, an external value as a record of its fields, and else nothing. */
+GesValue ges_fields_of(GesContext *context, GesValue value);
+/* A map with the entries of a map or record, or with a `type_name` a record. */
+GesValue ges_map_retyped(GesContext *context, GesValue map, GesValue type_name);
+/* A map of two entries whose keys are short and in order. Borrows the values. */
+GesValue ges_make_pair(GesContext *context, GesValue *shape, const char *const keys[2],
+                       GesValue first, GesValue second);
+GesValue ges_make_entry(GesContext *context, GesValue *shape, GesValue key, GesValue value);
+
+GES_INLINE GesValue ges_type_name_of(GesValue record)
+{
+    return ges_map_of(record)->values[ges_map_of(record)->shape->length];
+}
+
+/* The value for a text or tag, borrowed, or NULL. */
+GES_INLINE const GesValue *ges_map_find(GesContext *context, GesValue map, GesValue key)
+{
+    const int64_t at = ges_shape_find(context, ges_map_of(map)->shape, ges_rekind(key, GES_TEXT));
+    return at < 0 ? NULL : &ges_map_of(map)->values[at];
+}
+
+#endif

@@ -1,0 +1,71 @@
+/* The numeric view of a value, and what else the numeric operations share. */
+#ifndef GES_VALUE_NUMBER_H
+#define GES_VALUE_NUMBER_H
+
+#include <math.h>
+
+#include "value/list.h"
+
+/* An Integer, Float or Percentage as itself, a Boolean or dice as an Integer, else nothing. */
+GES_INLINE GesValue ges_numeric(GesValue value)
+{
+    switch (ges_kind_of(value)) {
+    case GES_INTEGER:
+    case GES_FLOAT:
+    case GES_PERCENTAGE: return value;
+    case GES_BOOLEAN: return ges_make_integer(ges_integer_of(value));
+    case GES_DICE: return ges_dice_sum(value);
+    default: return GES_NOTHING_VALUE;
+    }
+}
+
+/* The numeric view as a double. It is NaN if there is none or if its unit is not `unit`. */
+GES_INLINE double ges_measure(GesValue value, GesUnit unit)
+{
+    const GesValue number = ges_numeric(value);
+    return !ges_is_nothing(number) && ges_unit_of(number) == unit ? ges_double_of(number)
+                                                                  : (double)NAN;
+}
+
+GES_INLINE GesValue ges_make_quantity(int64_t number, GesUnit unit)
+{
+    return (GesValue){ges_tag_with_unit(GES_INTEGER, unit), (uint64_t)number};
+}
+
+/* Adding zero turns a negative zero positive. */
+GES_INLINE GesValue ges_make_percentage(double ratio)
+{
+    return isnan(ratio) ? GES_NOTHING_VALUE : (GesValue){GES_PERCENTAGE, ges_bits_of(ratio + 0.0)};
+}
+
+/* A numeric view as an Integer or Float. */
+GES_INLINE GesValue ges_without_percentage(GesValue number)
+{
+    return number.tag == GES_PERCENTAGE ? ges_make_number(ges_float_of(number), GES_UNIT_NONE)
+                                        : number;
+}
+
+GES_INLINE bool ges_both_integers(GesValue left, GesValue right)
+{
+    return ges_kind_of(left) == GES_INTEGER && ges_kind_of(right) == GES_INTEGER;
+}
+
+/* -1, 0 or 1 for two numeric views, whatever their units. */
+GES_INLINE int ges_number_order(GesValue left, GesValue right)
+{
+    if (ges_both_integers(left, right))
+        return (ges_integer_of(left) > ges_integer_of(right)) -
+               (ges_integer_of(left) < ges_integer_of(right));
+    return (ges_double_of(left) > ges_double_of(right)) -
+           (ges_double_of(left) < ges_double_of(right));
+}
+
+/* Truncates, then saturates. NaN gives zero. */
+GES_INLINE int64_t ges_saturate(double number)
+{
+    if (fabs(number) < 0x1p63)
+        return (int64_t)number;
+    return isnan(number) ? 0 : number > 0 ? INT64_MAX : INT64_MIN;
+}
+
+#endif
