@@ -75,3 +75,4 @@ include lib/support/local.mk
 include lib/common/local.mk
 include lib/json/local.mk
 include lib/value/local.mk
+include lib/link/local.mk

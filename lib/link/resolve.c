@@ -1,0 +1,46 @@
+/* Resolves a bundle's imports and resources by loading it on a host. */
+#include "link/link.h"
+
+typedef struct Loading {
+    const GesLinkReporter *reporter;
+    size_t program;
+} Loading;
+
+static void pass_on(void *user, const GesDiagnostic *diagnostic)
+{
+    const Loading *loading = user;
+    loading->reporter->report(loading->reporter->user, loading->program, diagnostic);
+}
+
+/* A program that is refused leaves the host as it was, so the others are still checked. */
+static GesStatus load_all(GesHost *host, const GesBundle *bundle, const GesLinkReporter *reporter)
+{
+    GesStatus result = GES_OK;
+    for (Loading loading = {reporter, 0}; loading.program < bundle->count; loading.program++) {
+        GesStatus status = ges_host_load(host, bundle->programs[loading.program], NULL,
+                                         &(GesReporter){pass_on, &loading}, NULL);
+        if (status != GES_OK && status != GES_FAILED)
+            return status;
+        if (status == GES_FAILED)
+            result = status;
+    }
+    return result;
+}
+
+GesStatus ges_link_resolve(const GesBundle *bundle, const GesLinkReporter *reporter)
+{
+    GesHostOptions options = ges_host_defaults();
+    options.seeded = true;
+    if (bundle->manifest)
+        ges_manifest_apply_limits(bundle->manifest, &options);
+    GesHost *host;
+    GesStatus status = ges_host_new(&options, &host);
+    if (status != GES_OK)
+        return status;
+    if (bundle->manifest)
+        status = ges_manifest_install(bundle->manifest, host, NULL);
+    if (status == GES_OK)
+        status = load_all(host, bundle, reporter);
+    ges_host_release(host);
+    return status;
+}

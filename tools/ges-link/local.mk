@@ -1,0 +1,3 @@
+bin_PROGRAMS += ges-link
+
+ges_link_SOURCES = tools/ges-link/main.c

@@ -1,0 +1,24 @@
+/* How a run reports its errors, its limits and its notes. */
+#ifndef GES_RUN_REPORT_H
+#define GES_RUN_REPORT_H
+
+#include "session.h"
+
+/* The source name of what is typed at the console. Its first line is not the user's. */
+#define GES_CONSOLE_SOURCE "<console>"
+#define GES_INPUT_NAME "<stdin>"
+
+/* Callbacks whose user data is the session. */
+void ges_report_diagnostic(void *user, const GesDiagnostic *diagnostic);
+void ges_report_limit(void *user, const GesLimitEvent *event);
+
+/* A diagnostic with no place of its own gets that of the event being handled. */
+void ges_report(GesSession *session, GesSeverity severity, GesDiagnostic diagnostic);
+
+/* Always false. */
+__attribute__((format(printf, 3, 4))) bool ges_report_error(GesSession *session, const char *code,
+                                                            const char *format, ...);
+__attribute__((format(printf, 3, 4))) void ges_report_note(GesSession *session, const char *code,
+                                                           const char *format, ...);
+
+#endif
