@@ -17,10 +17,11 @@ AS_IF([test "$enable_static" = no],
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 PKG_CHECK_MODULES([RUNTIME], [libutf8proc libmd])
-PKG_CHECK_MODULES([JANSSON], [jansson])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.14])
 PKG_CHECK_MODULES([ZLIB], [zlib])
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([CMARK], [libcmark])
+AC_CHECK_HEADER([histedit.h], [], [AC_MSG_ERROR([the header of libedit was not found])])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
                   [AC_MSG_WARN([cmocka was not found: `make check' needs it])])
 

@@ -14,7 +14,7 @@ enum { GES_MAX_DOCUMENT_VALUES = 16 * 1024 * 1024 };
 /* All zero is the default. */
 typedef struct GesBuildOptions {
     const char *source_root;
-    const char *host; /* the path of a manifest */
+    const char *host;                    /* the path of a manifest */
     const GesExternalType *const *types; /* the external types, when there is no manifest */
     size_t type_count;
     bool no_debug;

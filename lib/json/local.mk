@@ -1,5 +1,9 @@
 libges_json_la_SOURCES += \
 	lib/json/program.h \
+	lib/json/program_form.c \
+	lib/json/program_form.h \
+	lib/json/program_read.c \
+	lib/json/program_write.c \
 	lib/json/reader.c \
 	lib/json/reader.h \
 	lib/json/writer.c \

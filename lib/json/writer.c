@@ -6,6 +6,8 @@
 #include "support/names.h"
 #include "value/decimal.h"
 
+static const char digits[] = "0123456789abcdef";
+
 GesJsonWriter ges_json_writer(const GesOutput *output, size_t open_levels)
 {
     return (GesJsonWriter){.output = *output, .open_levels = open_levels};
@@ -81,7 +83,6 @@ void ges_json_end_array(GesJsonWriter *writer)
 static void put_escape(GesJsonWriter *writer, unsigned char byte)
 {
     static const char plain[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
-    static const char digits[] = "0123456789abcdef";
     const char *found = memchr(plain, byte, writer->long_escapes ? 2 : sizeof plain - 1);
     if (found)
         put(writer, (const char[]){'\\', letters[found - plain]}, 2);
@@ -134,6 +135,14 @@ void ges_json_text(GesJsonWriter *writer, const char *text)
         ges_json_string(writer, text, strlen(text));
     else
         ges_json_null(writer);
+}
+
+void ges_json_hex(GesJsonWriter *writer, const uint8_t *bytes, size_t size)
+{
+    ges_json_token(writer, "\"", 1);
+    for (size_t at = 0; at < size; at++)
+        put(writer, (const char[]){digits[bytes[at] >> 4], digits[bytes[at] & 15]}, 2);
+    put(writer, "\"", 1);
 }
 
 void ges_json_token(GesJsonWriter *writer, const char *bytes, size_t size)

@@ -37,6 +37,8 @@ void ges_json_sized_key(GesJsonWriter *writer, const char *bytes, size_t size);
 void ges_json_string(GesJsonWriter *writer, const char *bytes, size_t size);
 /* A terminated string, or null for NULL. */
 void ges_json_text(GesJsonWriter *writer, const char *text);
+/* Bytes as a string of hex digits. */
+void ges_json_hex(GesJsonWriter *writer, const uint8_t *bytes, size_t size);
 void ges_json_integer(GesJsonWriter *writer, int64_t number);
 void ges_json_boolean(GesJsonWriter *writer, bool truth);
 void ges_json_null(GesJsonWriter *writer);

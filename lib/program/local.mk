@@ -8,12 +8,17 @@ libges_la_SOURCES += \
 	lib/program/check_frames.c \
 	lib/program/check_operands.c \
 	lib/program/checker.h \
-	lib/program/data_forms.c \
-	lib/program/data_forms.h \
 	lib/program/decoder.c \
 	lib/program/decoder.h \
 	lib/program/format.c \
 	lib/program/format.h \
+	lib/program/gesa.c \
+	lib/program/gesa.h \
+	lib/program/gesa_annotations.c \
+	lib/program/gesa_code.c \
+	lib/program/gesa_labels.c \
+	lib/program/gesa_printer.c \
+	lib/program/gesa_printer.h \
 	lib/program/layout.h \
 	lib/program/model.h \
 	lib/program/opcodes.c \

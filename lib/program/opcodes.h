@@ -202,6 +202,11 @@ static inline bool ges_role_is_string(GesRole role)
     return role >= GES_ROLE_TEXT && role <= GES_ROLE_DATA_NAME;
 }
 
+static inline bool ges_role_is_payload(GesRole role)
+{
+    return role == GES_ROLE_INTEGER || role == GES_ROLE_FLOAT;
+}
+
 /* The GesBindingKind that a role refers to, or zero. */
 uint8_t ges_role_binding_kind(GesRole role);
 /* The name of a number in a role whose numbers have names, or NULL. */

@@ -1,0 +1,2 @@
+bin_PROGRAMS += ges-dump
+ges_dump_SOURCES = tools/ges-dump/main.c
