@@ -76,3 +76,4 @@ include lib/common/local.mk
 include lib/json/local.mk
 include lib/value/local.mk
 include lib/link/local.mk
+include lib/conform/local.mk

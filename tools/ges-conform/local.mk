@@ -1,0 +1,8 @@
+bin_PROGRAMS += ges-conform
+ges_conform_LDADD = $(CONFORM_LIBS)
+ges_conform_SOURCES = \
+	tools/ges-conform/console.c \
+	tools/ges-conform/console.h \
+	tools/ges-conform/files.c \
+	tools/ges-conform/files.h \
+	tools/ges-conform/main.c
