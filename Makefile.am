@@ -77,3 +77,4 @@ include lib/json/local.mk
 include lib/value/local.mk
 include lib/link/local.mk
 include lib/conform/local.mk
+include tests/program/local.mk

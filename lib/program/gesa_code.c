@@ -1,4 +1,5 @@
 /* Writes the code segment of a GESA document. */
+#include <math.h>
 #include <stdio.h>
 
 #include "program/gesa_printer.h"
@@ -15,6 +16,24 @@ static void print_register(GesPrinter *printer, uint32_t address, unsigned word)
         ges_print_string(printer, GES_INK_REGISTER, debug->names[debug->symbols[symbol].name]);
         ges_print(printer, GES_INK_REGISTER, ")");
     }
+}
+
+/* Unlike the language, GESA gives a whole number an exponent from exactly 1e16 up. */
+static void print_float(GesPrinter *printer, double number)
+{
+    char text[GES_NUMBER_SIZE], digits[18];
+    int point = 0;
+    ges_print(printer, GES_INK_NUMBER, "#");
+    if (!isfinite(number) || number != trunc(number)) {
+        ges_write_double(number, text);
+    } else if (fabs(number) < 1e16) {
+        ges_write_integer((int64_t)number, text);
+    } else {
+        const int count = (int)ges_shortest_digits(fabs(number), digits, &point);
+        (void)snprintf(text, sizeof text, "%s%c%s%.*se%d", number < 0 ? "-" : "", digits[0],
+                       count > 1 ? "." : "", count - 1, digits + 1, point - 1);
+    }
+    ges_print(printer, GES_INK_NUMBER, text);
 }
 
 /* NULL for an operand that is not a reference. */
@@ -36,14 +55,12 @@ static void print_operand(GesPrinter *printer, uint32_t address, GesRole role, u
     const uint16_t word = ges_word(instruction, at);
     const char *label = label_of(printer, address, role, word);
     const char *name = ges_role_number_name(role, word);
-    char fraction[1 + GES_NUMBER_SIZE] = "#";
     if (ges_role_is_register(role)) {
         print_register(printer, address, at);
     } else if (label || name) {
         ges_print(printer, label ? GES_INK_LABEL : GES_INK_NUMBER, label ? label : name);
     } else if (role == GES_ROLE_FLOAT) {
-        ges_write_double(ges_payload_float(instruction), fraction + 1);
-        ges_print(printer, GES_INK_NUMBER, fraction);
+        print_float(printer, ges_payload_float(instruction));
     } else if (role == GES_ROLE_INTEGER) {
         ges_print_number(printer, GES_INK_NUMBER, "#", ges_payload_integer(instruction));
     } else {
