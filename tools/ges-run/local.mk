@@ -36,3 +36,14 @@ ges_run_SOURCES = \
 # Plugins and generated code call libges through the executable.
 ges_run_LDADD = $(WHOLE_LIBGES) $(LDADD)
 ges_run_LDFLAGS = $(AM_LDFLAGS) -export-dynamic
+
+dist_man_MANS += man/ges-run.1 man/ges-message.5 man/ges-manifest.5
+
+TESTS += \
+	tests/run/events.bats \
+	tests/run/host.bats \
+	tests/run/interactive.bats \
+	tests/run/main.bats \
+	tests/run/manuals.bats \
+	tests/run/tracing.bats
+EXTRA_DIST += tests/run/plugin.c
