@@ -1,8 +1,7 @@
 /* Validates each instruction on its own: its opcode, its flags, and what its operands refer to. */
 #include "program/checker.h"
+#include "program/data_forms.h"
 #include "program/sort.h"
-#include "support/memory.h"
-#include "value/table.h"
 
 static bool flags_are_defined(GesFlagUse use, unsigned flags)
 {
@@ -109,8 +108,8 @@ static bool check_operand(GesChecker *checker, const GesInstruction *instruction
     case GES_ROLE_SHAPE: return ges_check_string_list(checker, word, GES_GRAMMAR_SHAPE, name);
     case GES_ROLE_LABELS: return ges_check_string_list(checker, word, GES_GRAMMAR_LABEL, name);
     case GES_ROLE_KEYS: return ges_check_string_list(checker, word, GES_GRAMMAR_LOWER, name);
-    case GES_ROLE_TEXT: return ges_check_string(checker, word, GES_GRAMMAR_ANY, name);
-    case GES_ROLE_DATA_NAME:
+    case GES_ROLE_TEXT:
+    case GES_ROLE_DATA_NAME: return ges_check_string(checker, word, GES_GRAMMAR_ANY, name);
     case GES_ROLE_TAG:
     case GES_ROLE_MEMBER: return ges_check_string(checker, word, GES_GRAMMAR_LOWER, name);
     case GES_ROLE_TYPE_NAME: return ges_check_string(checker, word, GES_GRAMMAR_UPPER, name);
@@ -126,20 +125,23 @@ static bool check_operand(GesChecker *checker, const GesInstruction *instruction
     }
 }
 
-static bool check_data_constructor(GesChecker *checker, const GesInstruction *instruction)
+static bool check_data_form(GesChecker *checker, const GesInstruction *instruction)
 {
     const GesProgramData *data = checker->data;
-    const char *type = data->strings[instruction->word[GES_WORD_X]].bytes;
+    const GesDataForm *form = ges_data_form(data->strings[instruction->word[GES_WORD_X]]);
     const GesIndexList labels = data->lists[ges_word(instruction, GES_WORD_A)];
-    GesDataCall call;
-    const char *names[GES_COUNT_OF(call.argument)] = {0};
-    const bool fits = labels.count <= GES_COUNT_OF(names) &&
+    if (!form)
+        return ges_reject(checker, GES_FORMAT_INVALID_OPERAND, "string %u is no built-in type",
+                          instruction->word[GES_WORD_X]);
+    GesString names[GES_MAX_DATA_PARAMETERS];
+    int arguments[GES_MAX_DATA_PARAMETERS];
+    const bool fits = labels.count <= GES_MAX_DATA_PARAMETERS &&
                       labels.count == data->lists[instruction->word[GES_WORD_Y]].count;
     for (uint32_t at = 0; fits && at < labels.count; at++)
-        names[at] = data->strings[labels.items[at]].bytes;
-    return (fits && ges_match_data_constructor(type, names, labels.count, &call)) ||
+        names[at] = data->strings[labels.items[at]];
+    return (fits && ges_bind_data_form(form, names, labels.count, arguments)) ||
            ges_reject(checker, GES_FORMAT_INVALID_OPERAND,
-                      "no built-in constructor `%.32s` takes these arguments and labels", type);
+                      "its arguments and labels do not fit the constructor of a %s", form->name);
 }
 
 /* Unused words are ignored, apart from those from this one on. */
@@ -175,8 +177,7 @@ static bool check_instruction(GesChecker *checker, const GesInstruction *instruc
     if (instruction->opcode == GES_OP_CAST_CUSTOM)
         checker->states[checker->entry].binding =
             checker->records[checker->twins[instruction->word[GES_WORD_Y]]];
-    return instruction->opcode != GES_OP_CONSTRUCT_DATA ||
-           check_data_constructor(checker, instruction);
+    return instruction->opcode != GES_OP_CONSTRUCT_DATA || check_data_form(checker, instruction);
 }
 
 bool ges_check_operands(GesChecker *checker)

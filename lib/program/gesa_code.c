@@ -207,12 +207,13 @@ void ges_print_code(GesPrinter *printer)
         const Line line = line_of(printer, address);
         const bool moved =
             address == 0 || line.source_id != last.source_id || line.index != last.index;
-        if (moved && line.source_id == UINT32_MAX) {
+        const bool mapped = line.source_id != UINT32_MAX;
+        if (address > 0 && ((moved && mapped) || printer->labels.entry_of[address] != GES_NO_INDEX))
+            ges_end_line(printer);
+        if (moved && !mapped) {
             ges_print(printer, GES_INK_COMMENT, "// compiler-generated");
             ges_end_line(printer);
         } else if (moved) {
-            if (address > 0)
-                ges_end_line(printer);
             print_source_line(printer, line);
         }
         last = line;

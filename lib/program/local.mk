@@ -8,6 +8,8 @@ libges_la_SOURCES += \
 	lib/program/check_frames.c \
 	lib/program/check_operands.c \
 	lib/program/checker.h \
+	lib/program/data_forms.c \
+	lib/program/data_forms.h \
 	lib/program/decoder.c \
 	lib/program/decoder.h \
 	lib/program/format.c \
