@@ -44,6 +44,7 @@ WHOLE_LIBGES = $(libges_la_OBJECTS)
 
 bin_PROGRAMS =
 dist_man_MANS =
+nodist_man_MANS =
 EXTRA_DIST = lib/exports.map
 BUILT_SOURCES =
 CLEANFILES =
@@ -60,9 +61,12 @@ AM_TESTS_ENVIRONMENT = export GES_BUILD='$(abs_builddir)' CC='$(CC)' CFLAGS='$(C
 	LDFLAGS='$(LDFLAGS)';
 EXTRA_DIST += tests/helpers.bash $(filter %.bats,$(TESTS))
 
+dist_man_MANS += man/libges.3
+TESTS += tests/install.bats
+
 # ---- Upkeep ----
 
-EXTRA_DIST += .clang-format .clang-tidy build-aux/lint
+EXTRA_DIST += .clang-format .clang-tidy build-aux/lint quickstart
 
 .PHONY: lint format
 lint: $(BUILT_SOURCES)
@@ -78,3 +82,4 @@ include lib/value/local.mk
 include lib/link/local.mk
 include lib/conform/local.mk
 include tests/program/local.mk
+include completions/local.mk

@@ -291,22 +291,6 @@ static void every_opcode_and_flag_survives_json(void **state)
     assert_int_equal(forms, 207 + 6 * 3 + 2 + 14 + 2 * 6 + 1 + 4 * 3);
 }
 
-typedef struct Budget {
-    size_t allowed, live;
-} Budget;
-
-static void *resize_within(void *user, void *block, size_t old_size, size_t new_size)
-{
-    Budget *budget = user;
-    if (new_size && budget->allowed-- == 0)
-        return NULL;
-    budget->live += new_size - old_size;
-    if (new_size)
-        return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
-
 static bool discard(void *user, const char *bytes, size_t size)
 {
     (void)user, (void)bytes, (void)size;
@@ -325,10 +309,10 @@ static void any_allocation_may_fail(void **state)
     full.draft.data.code_count = GES_COUNT_OF(code);
     for (size_t failing = 0;; failing++) {
         Budget budget = {failing, 0};
+        const GesAllocator allocator = budget_allocator(&budget);
         GesProgram *program = NULL;
         size_t size = 0;
-        GesStatus status = ges_program_seal(
-            &full.draft.data, &(GesAllocator){resize_within, &budget}, NULL, &program);
+        GesStatus status = ges_program_seal(&full.draft.data, &allocator, NULL, &program);
         if (status == GES_OK)
             status = ges_program_write(program, NULL, 0, &size, NULL);
         if (status == GES_OK)
