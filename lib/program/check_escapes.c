@@ -23,8 +23,8 @@ typedef struct Escapes {
     uint8_t *families;    /* for each register: those that are made in it, as bits */
     uint32_t *first_list; /* for each register: where its part of `lists` starts */
     uint16_t *lists;      /* the lists that name each register in which something is made */
-    uint16_t *queue;
-    uint32_t head, queued;
+    uint16_t *pending;    /* addresses that have new facts to pass on */
+    uint32_t pending_count;
 
     /* The facts of this batch: by register, below a frame size, by list, and by family. */
     uint64_t *of_register, *below, *of_list, of_family[FAMILY_COUNT];
@@ -120,14 +120,6 @@ static uint32_t start_batch(Escapes *escapes, uint32_t id)
     return id;
 }
 
-static void enqueue(Escapes *escapes, uint32_t address)
-{
-    const uint32_t capacity = escapes->checker->data->code_count;
-    const uint32_t tail = escapes->head + escapes->queued++;
-    escapes->queue[tail < capacity ? tail : tail - capacity] = (uint16_t)address;
-    escapes->steps[address].queued = true;
-}
-
 /* A register that is not in the frame at `address` has been released. */
 static void arrive(Escapes *escapes, uint32_t address, uint64_t facts)
 {
@@ -136,7 +128,8 @@ static void arrive(Escapes *escapes, uint32_t address, uint64_t facts)
         return;
     escapes->facts[address] |= facts;
     if (!escapes->steps[address].queued)
-        enqueue(escapes, address);
+        escapes->pending[escapes->pending_count++] = (uint16_t)address;
+    escapes->steps[address].queued = true;
 }
 
 static void pass_through(Escapes *escapes, uint32_t address)
@@ -158,7 +151,8 @@ static void pass_through(Escapes *escapes, uint32_t address)
         arrive(escapes, address + 1, facts);
 }
 
-/* One sweep in address order settles straight code, and the queue takes care of loops. */
+/* One sweep in address order settles straight code. Back edges are then followed from the last to
+ * the first, so that facts gather and travel together. */
 static void flow(Escapes *escapes)
 {
     const uint32_t count = escapes->checker->data->code_count;
@@ -169,10 +163,8 @@ static void flow(Escapes *escapes)
         if (escapes->facts[address] || escapes->steps[address].writes == GES_ROLE_MADE)
             pass_through(escapes, address);
     }
-    while (escapes->queued > 0) {
-        const uint32_t address = escapes->queue[escapes->head];
-        escapes->head = escapes->head + 1 < count ? escapes->head + 1 : 0;
-        escapes->queued--;
+    while (escapes->pending_count > 0) {
+        const uint32_t address = escapes->pending[--escapes->pending_count];
         escapes->steps[address].queued = false;
         pass_through(escapes, address);
     }
@@ -210,7 +202,7 @@ static bool check_batches(Escapes *escapes)
     GesChecker *checker = escapes->checker;
     const GesProgramData *data = checker->data;
     escapes->first_list = GES_CHECKER_NEW(checker, uint32_t, escapes->frame + 1);
-    escapes->queue = GES_CHECKER_NEW(checker, uint16_t, data->code_count);
+    escapes->pending = GES_CHECKER_NEW(checker, uint16_t, data->code_count);
     escapes->of_register = GES_CHECKER_NEW(checker, uint64_t, escapes->frame);
     escapes->below = GES_CHECKER_NEW(checker, uint64_t, escapes->frame + 1);
     escapes->of_list = GES_CHECKER_NEW(checker, uint64_t, data->list_count);

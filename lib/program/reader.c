@@ -152,7 +152,8 @@ static void read_section(Reader *reader)
                          decoder->options->max_sections);
     if (!read_section_header(decoder, &header))
         return;
-    const uint64_t bit = ges_section_name(header.type) ? UINT64_C(1) << header.type : 0;
+    const bool known = header.type <= GES_SECTION_BUILD_METADATA && ges_section_name(header.type);
+    const uint64_t bit = known ? UINT64_C(1) << header.type : 0;
     if (reader->seen & bit)
         ges_decoder_fail(decoder, GES_FORMAT_DUPLICATE_SECTION, start, "it occurs twice");
     reader->seen |= bit;
