@@ -156,6 +156,7 @@ static bool identify(GesDraft *draft)
     test->title =
         ges_arena_text(reading->arena, reading->text + outline->title.offset, outline->title.size);
     test->range = outline->range;
+    test->line = outline->line;
     test->prose_range = outline->prose;
     test->categories = joined(draft, "categories");
     test->tags = joined(draft, "tags");

@@ -3,11 +3,9 @@
 
 #include "conform/scalar.h"
 #include "conform/schema.h"
-#include "support/buffer.h"
+#include "support/memory.h"
 
 #include <string.h>
-
-#define CODE_TABLE "conformance.markdown.invalidStepsTable"
 
 /* The IDs that a case declares. Each is a key, and its value marks the place. */
 typedef struct Names {
@@ -231,22 +229,23 @@ static bool read_cells(GesReading *reading, const GesDatum *row, GesCaseStep *st
     const GesDatum *budget = ges_datum_get(row, "budget");
     int mode = ges_word_index(pumps, pump->text);
     if (!ges_suite_is_id(id->text))
-        return ges_reading_refuse(reading, id->range, CODE_TABLE, "a step starts with its ID");
+        return ges_reading_refuse(reading, id->range, GES_CODE_TABLE, "a step starts with its ID");
     if (receive->size == 0 || strchr(receive->text, '\\'))
-        return ges_reading_refuse(reading, receive->range, CODE_TABLE, "expected a message name");
+        return ges_reading_refuse(reading, receive->range, GES_CODE_TABLE,
+                                  "expected a message name");
     if (mode < 0) {
-        return ges_reading_refuse(reading, pump->range, CODE_TABLE,
+        return ges_reading_refuse(reading, pump->range, GES_CODE_TABLE,
                                   "a pump is one of: completion, frames, enqueue, frame");
     }
     step->id = id->text;
     step->pump = (GesPump)mode;
     if (mode == GES_PUMP_COMPLETION || mode == GES_PUMP_ENQUEUE) {
-        return budget->size == 0 || ges_reading_refuse(reading, budget->range, CODE_TABLE,
+        return budget->size == 0 || ges_reading_refuse(reading, budget->range, GES_CODE_TABLE,
                                                        "'%s' takes no budget", pump->text);
     }
     return (ges_scalar_to_int64(budget->text, &step->budget) && step->budget > 0 &&
             step->budget <= UINT32_MAX) ||
-           ges_reading_refuse(reading, budget->range, CODE_TABLE,
+           ges_reading_refuse(reading, budget->range, GES_CODE_TABLE,
                               "'%s' needs a budget from 1 to 4294967295", pump->text);
 }
 
@@ -298,16 +297,22 @@ static bool read_steps(GesDraft *draft, Names *names)
 
 static bool check_counts(GesDraft *draft)
 {
-    GesReading *reading = draft->reading;
-    GesByteRange heading = draft->outline->heading;
-    size_t limit = reading->limits->items_per_case;
-    size_t handler_count = ges_datum_count(ges_datum_get(draft->metadata, "nativeHandlers"));
-    return ges_reading_within(reading, heading, draft->test->source_count, limit,
-                              "sources in one test") &&
-           ges_reading_within(reading, heading, draft->test->host_count, limit,
-                              "hosts in one test") &&
-           ges_reading_within(reading, heading, handler_count, limit,
-                              "native handlers in one test");
+    const struct {
+        size_t count;
+        const char *things;
+    } counts[] = {
+        {draft->test->source_count, "sources in one test"},
+        {draft->test->host_count, "hosts in one test"},
+        {ges_datum_count(ges_datum_get(draft->metadata, "nativeHandlers")),
+         "native handlers in one test"},
+        {ges_datum_count(ges_datum_get(draft->metadata, "stepActions")), "steps in one test"},
+        {ges_datum_count(ges_datum_get(draft->expectation, "steps")), "steps in one test"}};
+    for (size_t i = 0; i < GES_COUNT_OF(counts); i++) {
+        if (!ges_reading_within(draft->reading, draft->outline->heading, counts[i].count,
+                                draft->reading->limits->items_per_case, counts[i].things))
+            return false;
+    }
+    return true;
 }
 
 bool ges_draft_scenario(GesDraft *draft)

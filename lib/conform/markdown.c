@@ -8,7 +8,6 @@
 
 #define CODE_HEADING "conformance.markdown.invalidTestHeading"
 #define CODE_OPEN_FENCE "conformance.markdown.unterminatedFence"
-#define CODE_TABLE "conformance.markdown.invalidStepsTable"
 
 typedef struct Scan {
     GesReading *reading;
@@ -16,6 +15,7 @@ typedef struct Scan {
     GesTestOutline *test; /* NULL before the first */
     GesByteRange line;
     size_t next;
+    uint32_t line_number;
     bool seen_fixtures, in_prose;
 } Scan;
 
@@ -24,6 +24,7 @@ static bool next_line(Scan *scan)
     if (scan->next == scan->reading->size)
         return false;
     scan->line = ges_text_line(scan->reading->text, scan->reading->size, &scan->next);
+    scan->line_number++;
     return true;
 }
 
@@ -116,8 +117,11 @@ static bool start_test(Scan *scan)
     if (!outline->tests)
         return false;
     scan->test = &outline->tests[outline->test_count++];
-    *scan->test = (GesTestOutline){
-        .range = scan->line, .heading = scan->line, .title = title, .prose = {scan->next, 0}};
+    *scan->test = (GesTestOutline){.range = scan->line,
+                                   .heading = scan->line,
+                                   .title = title,
+                                   .line = scan->line_number,
+                                   .prose = {scan->next, 0}};
     scan->in_prose = true;
     return true;
 }
@@ -209,7 +213,7 @@ static bool read_row(Scan *scan)
         rest = after(rest, (size_t)(bar - start) + 1);
     }
     if (row->count != GES_COUNT_OF(columns) || rest.size != 0) {
-        return ges_reading_refuse(reading, scan->line, CODE_TABLE,
+        return ges_reading_refuse(reading, scan->line, GES_CODE_TABLE,
                                   "a step has four cells: | step | receive | pump | budget |");
     }
     return ges_reading_within(reading, scan->line, scan->test->rows->count,
@@ -219,13 +223,15 @@ static bool read_row(Scan *scan)
 static bool expect_table_line(Scan *scan, const char *text)
 {
     return is_exactly(scan, scan->line, text) ||
-           ges_reading_refuse(scan->reading, scan->line, CODE_TABLE, "expected exactly '%s'", text);
+           ges_reading_refuse(scan->reading, scan->line, GES_CODE_TABLE, "expected exactly '%s'",
+                              text);
 }
 
 static bool read_steps(Scan *scan)
 {
     if (scan->test->rows)
-        return ges_reading_refuse(scan->reading, scan->line, CODE_TABLE, "a second '### Steps'");
+        return ges_reading_refuse(scan->reading, scan->line, GES_CODE_TABLE,
+                                  "a second '### Steps'");
     scan->test->rows = ges_datum_new(scan->reading->arena, GES_DATUM_LIST);
     if (!scan->test->rows)
         return false;

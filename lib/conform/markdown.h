@@ -13,6 +13,7 @@ typedef struct GesFence {
 
 typedef struct GesTestOutline {
     GesByteRange range, heading, title, prose;
+    uint32_t line;
     GesFence *fences;
     size_t fence_count, fence_capacity;
     GesDatum *rows; /* the steps, as maps of their cells by column name; NULL without a table */

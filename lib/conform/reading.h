@@ -13,6 +13,7 @@ typedef struct GesReading {
     GesSuiteError *error;
 } GesReading;
 
+#define GES_CODE_TABLE "conformance.markdown.invalidStepsTable"
 #define GES_CODE_SYNTAX "conformance.yaml.syntax"
 #define GES_CODE_UNSUPPORTED "conformance.yaml.unsupportedFeature"
 #define GES_CODE_SCALAR "conformance.yaml.invalidScalar"

@@ -242,9 +242,9 @@ static GesDatum *read_document(Subset *subset)
         return NULL;
     }
     GesDatum *root = read_node(subset, 0);
-    bool ended = root && advance_to_boundary(subset, YAML_DOCUMENT_END_EVENT) &&
-                 advance_to_boundary(subset, YAML_STREAM_END_EVENT);
-    return ended ? root : NULL;
+    if (!root || !advance_to_boundary(subset, YAML_DOCUMENT_END_EVENT))
+        return NULL;
+    return advance_to_boundary(subset, YAML_STREAM_END_EVENT) ? root : NULL;
 }
 
 GesDatum *ges_subset_read(GesReading *reading, GesByteRange range)

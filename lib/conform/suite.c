@@ -114,9 +114,11 @@ void ges_suite_release(GesSuite *suite)
     }
 }
 
-GesLocation ges_suite_locate(const GesSuite *suite, GesByteRange range)
+GesLocation ges_case_locate(const GesCase *test, size_t offset)
 {
-    return ges_text_locate(suite->text, suite->text_size, range);
+    GesLocation inside = ges_text_locate(test->suite->text + test->range.offset, test->range.size,
+                                         (GesByteRange){offset - test->range.offset, 0});
+    return (GesLocation){.line = test->line - 1 + inside.line, .column = inside.column};
 }
 
 const GesDatum *ges_case_metrics(const GesCase *test, const char *profile)

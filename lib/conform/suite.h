@@ -142,6 +142,7 @@ typedef struct GesCase {
     const GesSuite *suite;
     const char *id, *full_id, *title, *level;
     GesCaseKind kind;
+    uint32_t line; /* of its heading */
     const GesDatum *categories, *tags;
     GesCapabilities core, optional;
     GesByteRange range, prose_range, metadata_range, expectation_range, assembler_range;
@@ -204,7 +205,8 @@ GesStatus ges_suite_parse(const GesAllocator *allocator, const char *bytes, size
                           const GesSuiteLimits *limits, GesSuiteError *error, GesSuite **suite);
 void ges_suite_release(GesSuite *suite);
 
-GesLocation ges_suite_locate(const GesSuite *suite, GesByteRange range);
+/* The line and column of an offset inside a case. */
+GesLocation ges_case_locate(const GesCase *test, size_t offset);
 /* Whether two cases, perhaps of different parses, have the same ID, title, kind and level. */
 bool ges_case_is_same(const GesCase *left, const GesCase *right);
 /* The metrics that a performance case has for a profile, or NULL. */

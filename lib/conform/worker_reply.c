@@ -86,7 +86,8 @@ static bool place_mismatches(const GesCaseResult *result, const GesDatum *places
         GesDatum *mismatch = ges_datum_at(result->mismatches, i);
         const GesDatum *place = ges_datum_at(places, i);
         if (!get(mismatch, "path", GES_DATUM_TEXT) || !get(mismatch, "code", GES_DATUM_TEXT) ||
-            !place || (uint64_t)place->integer > result->test->suite->text_size)
+            !place ||
+            (uint64_t)place->integer - result->test->range.offset > result->test->range.size)
             return false;
         mismatch->range.offset = (size_t)place->integer;
     }

@@ -70,3 +70,8 @@ verdicts() {
         [.status, (.code | ltrimstr("conformance.")), .mismatches[0].path // .technicalDetails // empty]
         | join(" ")'
 }
+
+# Prints a number as four bytes, the least first.
+little_endian() {
+    printf '%b' "$(printf '\\x%02x' $(($1 & 255)) $(($1 >> 8 & 255)) $(($1 >> 16 & 255)) $(($1 >> 24)))"
+}

@@ -8,11 +8,11 @@ setup() {
     armor
 }
 
-# Reads lines of "code|line:column|sed script", and expects each edit of a suite to be refused so.
+# Reads lines of "code|line:column|sed script", and expects each edit of armor.md to be refused so.
 refusals() {
     local code place script
     while IFS='|' read -r code place script; do
-        edited "${1:-armor.md}" "$script" >bad.md
+        edited armor.md "$script" >bad.md
         run -1 --separate-stderr ges-conform bad.md
         assert_output ''
         # shellcheck disable=SC2154

@@ -51,11 +51,6 @@ END
     assert_output --partial schemaVersion
 }
 
-# Prints a number as four bytes, the least first.
-little_endian() {
-    printf '%b' "$(printf '\\x%02x' $(($1 & 255)) $(($1 >> 8 & 255)) $(($1 >> 16 & 255)) $(($1 >> 24)))"
-}
-
 @test "the compact result has the corpus fingerprint, whatever the order of the files" {
     { printf '\xEF\xBB\xBF' && sed 's/$/\r/' broken.md; } >marked.md
     expected=$({

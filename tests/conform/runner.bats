@@ -268,7 +268,15 @@ measured_suite() {
     } >chain.ges
     ges-asm --no-debug chain.ges -o chain.gesb
     identify_compiler chain.gesb
-    @@CYCLE@@
+    # The call of `last` is made a call of `link1`. Its target is at byte 6 of its 16.
+    # shellcheck disable=SC2016
+    read -r address target < <(ges-dump --json chain.gesb | jq -r '
+        (.bindings | INDEX(.name)) as $routine
+        | [$routine.link6000.entry + (.code[$routine.link6000.entry:] | map(.op) | index("Call")),
+           $routine.link1.entry] | @tsv')
+    code=$(ges-dump --sections chain.gesb | awk '/^0x000/ { at += 12 + $4 } END { print 16 + at + 12 + 4 }')
+    cp chain.gesb cycle.gesb
+    little_endian "$target" | dd of=cycle.gesb bs=1 count=2 seek=$((code + 16 * address + 6)) conv=notrunc
     {
         frontmatter program.call-graph-depth programBinary
         binary_case valid chain.gesb 'outcome: valid, requiredCallStackDepth: 6001, rewriteByteExact: true'

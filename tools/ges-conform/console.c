@@ -33,7 +33,7 @@ GesResultSink ges_console_progress(const GesTool *tool, GesProgress *progress)
 }
 
 /* The `lines` follow the diagnostic, or as JSON are part of its message. Drops both buffers. */
-static void show(GesTool *tool, const char *path, const GesCase *test, GesByteRange place,
+static void show(GesTool *tool, const char *path, const GesCase *test, size_t offset,
                  const char *code, GesBuffer *message, GesBuffer *lines)
 {
     if (tool->json && lines->size > 0) {
@@ -41,12 +41,11 @@ static void show(GesTool *tool, const char *path, const GesCase *test, GesByteRa
         ges_buffer_append(message, lines->bytes, lines->size - 1);
     }
     if (ges_tool_check(tool, message->failed || lines->failed ? GES_NO_MEMORY : GES_OK)) {
-        GesLocation found = ges_suite_locate(test->suite, place);
-        GesDiagnostic diagnostic = {
-            .phase = GES_PHASE_VALIDATE,
-            .code = code,
-            .message = message->bytes,
-            .location = {.source_name = path, .line = found.line, .column = found.column}};
+        GesDiagnostic diagnostic = {.phase = GES_PHASE_VALIDATE,
+                                    .code = code,
+                                    .message = message->bytes,
+                                    .location = ges_case_locate(test, offset)};
+        diagnostic.location.source_name = path;
         ges_tool_report(tool, GES_SEVERITY_ERROR, &diagnostic);
         if (!tool->json && lines->size > 0)
             (void)fputs(lines->bytes, stderr);
@@ -70,7 +69,7 @@ static void show_mismatches(GesTool *tool, const char *path, const GesCaseResult
             ges_buffer_printf(&lines, "    and at %zu more places\n", count - shown);
         if (i + 1 == shown && !ges_datum_get(mismatch, "diagnostic"))
             ges_explain_circumstances(result, "    ", &lines);
-        show(tool, path, result->test, mismatch->range, ges_datum_get_text(mismatch, "code"),
+        show(tool, path, result->test, mismatch->range.offset, ges_datum_get_text(mismatch, "code"),
              &message, &lines);
     }
 }
@@ -84,9 +83,8 @@ static void show_error(GesTool *tool, const GesSuiteFiles *files, const GesCaseR
     ges_explain_circumstances(result, "    ", &lines);
     if (result->outcome == GES_OUTCOME_RESOURCE_UNAVAILABLE && !files->fixtures)
         ges_buffer_append_text(&lines, "    name the directory of the fixtures with --fixtures\n");
-    show(tool, ges_suite_files_path(files, test->suite), test,
-         (GesByteRange){test->range.offset, 0}, ges_outcome_codes[result->outcome], &message,
-         &lines);
+    show(tool, ges_suite_files_path(files, test->suite), test, test->range.offset,
+         ges_outcome_codes[result->outcome], &message, &lines);
 }
 
 void ges_console_summarize(GesTool *tool, const GesSuiteFiles *files, const GesRunReport *report)
