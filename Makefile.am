@@ -83,3 +83,6 @@ include lib/link/local.mk
 include lib/conform/local.mk
 include tests/program/local.mk
 include completions/local.mk
+include lib/analysis/local.mk
+include lib/vm/local.mk
+include lib/host/local.mk

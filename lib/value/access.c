@@ -1,6 +1,4 @@
 /* Reading one part of a value: members, indexes, the count and the items at its edges. */
-#include <ges/native/spatial.h>
-
 #include "value/external.h"
 #include "value/iterator.h"
 #include "value/list.h"
@@ -39,11 +37,8 @@ static GesValue member(GesContext *context, GesValue value, GesValue name)
         const GesValue *found = ges_map_find(context, value, name);
         return found ? ges_retain(*found) : GES_NOTHING_VALUE;
     }
-    if (ges_is_spatial(value)) {
-        const size_t axis = (size_t)(ges_bytes_of(&name).bytes[0] - 'x');
-        return ges_text_size(name) == 1 && axis < 3 ? ges_component(value, axis)
-                                                    : GES_NOTHING_VALUE;
-    }
+    if (ges_is_spatial(value))
+        return ges_item(value, ges_axis_named(name));
     if (ges_kind_of(value) == GES_EXTERNAL)
         return ges_external_member(context, value, name);
     if (ges_kind_of(value) == GES_MESSAGE || ges_kind_of(value) == GES_HANDLER)

@@ -61,13 +61,6 @@ void ges_context_init_shared(GesContext *context, const GesAllocator *allocator)
     context->heap.shared = true;
 }
 
-void ges_context_begin(GesContext *context)
-{
-    context->stop = GES_GOING;
-    context->loops = context->limits[GES_MAX_LOOP_ITERATIONS];
-    context->work = context->limits[GES_MAX_WORK];
-}
-
 void ges_context_forget(GesContext *context)
 {
     for (size_t i = 0; i < GES_COUNT_OF(context->text_indexes); i++) {

@@ -16,7 +16,13 @@ void ges_context_drop(GesContext *context);
 GesValue ges_context_finish(GesContext *context, GesValue result);
 
 /* Refills the budgets for a handler. */
-void ges_context_begin(GesContext *context);
+GES_INLINE void ges_context_begin(GesContext *context)
+{
+    context->stop = GES_GOING;
+    context->loops = context->limits[GES_MAX_LOOP_ITERATIONS];
+    context->work = context->limits[GES_MAX_WORK];
+}
+
 /* Lets go of what was cached during a handler. */
 void ges_context_forget(GesContext *context);
 

@@ -78,7 +78,13 @@ static bool same_at_depth(GesContext *context, GesValue left, GesValue right, un
         return ges_list_of(left)->length == ges_list_of(right)->length &&
                same_rows(context, ges_list_of(left)->items, ges_list_of(right)->items,
                          ges_list_of(left)->length, depth);
-    default: return false;
+    default: {
+        /* Only the loader compares shapes, so that maps with the same keys share one. */
+        const GesShape *a = ges_pointer_of(left);
+        const GesShape *b = ges_pointer_of(right);
+        return a->object.layout == GES_LAYOUT_SHAPE && a->length == b->length &&
+               same_rows(context, a->keys, b->keys, a->length, depth);
+    }
     }
 }
 
@@ -133,6 +139,9 @@ static void hash_value(Hasher *hasher, GesValue value, unsigned depth)
         const GesMap *map = ges_sorted_map(hasher->context, value);
         hash_row(hasher, map->values, map->shape->length, depth);
         hash_row(hasher, map->shape->keys, map->shape->length, depth);
+    } else if (ges_object_of(value)->layout == GES_LAYOUT_SHAPE) {
+        const GesShape *shape = ges_pointer_of(value);
+        hash_row(hasher, shape->keys, shape->length, depth);
     } else if (ges_object_of(value)->layout == GES_LAYOUT_LIST) {
         hash_row(hasher, ges_list_of(value)->items, ges_list_of(value)->length, depth);
     }

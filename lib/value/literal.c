@@ -304,8 +304,9 @@ static bool message(Reader *reader)
 
 typedef struct DataArguments {
     const char *type;
-    char labels[3][LONGEST_BUILT_IN];
-    size_t steps[3]; /* where each is placed, which is known only at the end */
+    GesString labels[GES_MAX_DATA_PARAMETERS];
+    size_t
+        steps[GES_MAX_DATA_PARAMETERS]; /* where each is placed, which is known only at the end */
     size_t count;
 } DataArguments;
 
@@ -313,9 +314,9 @@ static bool data_argument(Reader *reader, size_t index, void *state)
 {
     DataArguments *arguments = state;
     const GesBytes name = label(reader);
-    if (index >= 3 || name.size >= LONGEST_BUILT_IN)
+    if (index >= GES_MAX_DATA_PARAMETERS)
         return false;
-    memcpy(arguments->labels[index], name.bytes, name.size);
+    arguments->labels[index] = (GesString){name.bytes, (uint32_t)name.size};
     peek(reader);
     Reader ahead = *reader;
     const GesBytes bare = word(&ahead);
@@ -339,16 +340,16 @@ static bool data(Reader *reader, GesBytes name)
     type[0] = (char)(type[0] - 'A' + 'a');
     DataArguments arguments = {.type = type};
     const size_t opening = ges_list_of(reader->plan)->length;
-    const char *const labels[] = {arguments.labels[0], arguments.labels[1], arguments.labels[2]};
     GesDataCall matched;
     if (!act(reader, GES_PLAN_OPEN_LIST, 0) || !items(reader, ')', data_argument, &arguments) ||
-        !ges_match_data_constructor(type, labels, arguments.count, &matched))
+        !ges_select_constructor((GesString){type, (uint32_t)name.size}, arguments.labels,
+                                arguments.count, &matched))
         return false;
     ges_list_of(reader->plan)->items[opening].bits = matched.count;
     for (size_t i = 0; i < matched.count; i++) {
         if (matched.argument[i] >= 0)
             ges_list_of(reader->plan)->items[arguments.steps[matched.argument[i]]].bits = i;
-        else if (!push(reader, matched.standard[i]) || !act(reader, GES_PLAN_PLACE, i))
+        else if (!push(reader, matched.standard) || !act(reader, GES_PLAN_PLACE, i))
             return false;
     }
     return act(reader, GES_PLAN_APPLY, matched.id);

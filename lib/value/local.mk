@@ -7,9 +7,11 @@ pkginclude_HEADERS += \
 nativeincludedir = $(pkgincludedir)/native
 nativeinclude_HEADERS = \
 	lib/include/ges/native/context.h \
+	lib/include/ges/native/machine.h \
 	lib/include/ges/native/object.h \
 	lib/include/ges/native/operations.def \
 	lib/include/ges/native/operations.h \
+	lib/include/ges/native/quick.h \
 	lib/include/ges/native/scalar.h \
 	lib/include/ges/native/spatial.h
 

@@ -193,6 +193,19 @@ GesValue ges_make_tags(GesContext *context, const GesValue *clause, size_t count
     return made;
 }
 
+/* The message `left` with the tags that `right` stands for, in place of its own. */
+GesValue ges_op_tagged(GesContext *context, GesValue left, GesValue right)
+{
+    const GesValue tags = ges_make_tags(context, &right, 1);
+    const GesValue message =
+        ges_kind_of(left) == GES_MESSAGE && ges_kind_of(tags) != GES_ERROR
+            ? ges_make_message(context, ges_message_signature(left), tags,
+                               ges_list_of(left)->items + GES_MESSAGE_ARGUMENTS)
+            : GES_NOTHING_VALUE;
+    ges_drop(context, tags);
+    return message;
+}
+
 GesValue ges_import_message(GesContext *context, GesValue signature, const GesValue *arguments,
                             size_t count, GesValue tags)
 {

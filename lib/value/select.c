@@ -155,30 +155,29 @@ static const uint8_t by_iterator_mode[8] = {
 
 /* For each type that bytecode names: its values, and its cast. One with no cast keeps its own. */
 static const struct Type {
-    char name[11];
     uint8_t type;
     uint8_t cast;
     GesKinds kinds;
 } types[] = {
-    {"nothing", GES_TYPE_NOTHING, GES_DO_cast_nothing, GES_KIND_BIT(GES_NOTHING)},
-    {"boolean", GES_TYPE_BOOLEAN, GES_DO_cast_boolean, GES_KIND_BIT(GES_BOOLEAN)},
-    {"", GES_TYPE_INTEGER, GES_DO_cast_integer, GES_KIND_BIT(GES_INTEGER)},
-    {"number", GES_TYPE_FLOAT, GES_DO_cast_number, GES_KIND_BIT(GES_FLOAT)},
-    {"percentage", GES_TYPE_PERCENTAGE, GES_DO_cast_percentage, GES_KIND_BIT(GES_PERCENTAGE)},
-    {"tag", GES_TYPE_TAG, GES_DO_cast_tag, GES_KIND_BIT(GES_TAG)},
-    {"text", GES_TYPE_TEXT, GES_DO_cast_text, GES_KIND_BIT(GES_TEXT)},
-    {"vector", GES_TYPE_VECTOR, GES_DO_cast_vector, GES_KIND_BIT(GES_VECTOR)},
-    {"point", GES_TYPE_POINT, GES_DO_cast_point, GES_KIND_BIT(GES_POINT)},
-    {"range", GES_TYPE_RANGE, GES_DO_keep_kinds, GES_KIND_BIT(GES_RANGE)},
-    {"handler", GES_TYPE_HANDLER, GES_DO_keep_kinds, GES_KIND_BIT(GES_HANDLER)},
-    {"message", GES_TYPE_MESSAGE, GES_DO_keep_kinds, GES_KIND_BIT(GES_MESSAGE)},
-    {"list", GES_TYPE_LIST, GES_DO_cast_list, GES_KIND_BIT(GES_LIST)},
-    {"dice", GES_TYPE_DICE, GES_DO_cast_dice, GES_KIND_BIT(GES_DICE)},
-    {"map", GES_TYPE_MAP, GES_DO_cast_map, GES_KIND_BIT(GES_MAP) | GES_KIND_BIT(GES_RECORD)},
-    {"", GES_TYPE_SERIES, GES_DO_keep_kinds, GES_KIND_BIT(GES_SERIES)},
-    {"", GES_TYPE_CUSTOM, GES_DO_keep_kinds, GES_KIND_BIT(GES_RECORD) | GES_KIND_BIT(GES_EXTERNAL)},
+    {GES_TYPE_NOTHING, GES_DO_cast_nothing, GES_KIND_BIT(GES_NOTHING)},
+    {GES_TYPE_BOOLEAN, GES_DO_cast_boolean, GES_KIND_BIT(GES_BOOLEAN)},
+    {GES_TYPE_INTEGER, GES_DO_cast_integer, GES_KIND_BIT(GES_INTEGER)},
+    {GES_TYPE_FLOAT, GES_DO_cast_number, GES_KIND_BIT(GES_FLOAT)},
+    {GES_TYPE_PERCENTAGE, GES_DO_cast_percentage, GES_KIND_BIT(GES_PERCENTAGE)},
+    {GES_TYPE_TAG, GES_DO_cast_tag, GES_KIND_BIT(GES_TAG)},
+    {GES_TYPE_TEXT, GES_DO_cast_text, GES_KIND_BIT(GES_TEXT)},
+    {GES_TYPE_VECTOR, GES_DO_cast_vector, GES_KIND_BIT(GES_VECTOR)},
+    {GES_TYPE_POINT, GES_DO_cast_point, GES_KIND_BIT(GES_POINT)},
+    {GES_TYPE_RANGE, GES_DO_keep_kinds, GES_KIND_BIT(GES_RANGE)},
+    {GES_TYPE_HANDLER, GES_DO_keep_kinds, GES_KIND_BIT(GES_HANDLER)},
+    {GES_TYPE_MESSAGE, GES_DO_keep_kinds, GES_KIND_BIT(GES_MESSAGE)},
+    {GES_TYPE_LIST, GES_DO_cast_list, GES_KIND_BIT(GES_LIST)},
+    {GES_TYPE_DICE, GES_DO_cast_dice, GES_KIND_BIT(GES_DICE)},
+    {GES_TYPE_MAP, GES_DO_cast_map, GES_KIND_BIT(GES_MAP) | GES_KIND_BIT(GES_RECORD)},
+    {GES_TYPE_SERIES, GES_DO_keep_kinds, GES_KIND_BIT(GES_SERIES)},
+    {GES_TYPE_CUSTOM, GES_DO_keep_kinds, GES_KIND_BIT(GES_RECORD) | GES_KIND_BIT(GES_EXTERNAL)},
     /* No value has an internal type. This row ends each search. */
-    {"", GES_TYPE_ITERATOR, GES_DO_cast_nothing, 0},
+    {GES_TYPE_ITERATOR, GES_DO_cast_nothing, 0},
 };
 
 static const struct Type *type_numbered(unsigned number)
@@ -263,56 +262,36 @@ GesSelection ges_select_operation(const GesInstruction *instruction)
     return selection;
 }
 
-/* The constructors that are more than a cast. The last parameter may have a standard value. */
-static const struct Constructor {
-    char name[7];
-    uint8_t id;
-    char parameters[3][7];
-    uint8_t count;
-    int8_t standard; /* -1 for none */
-} constructors[] = {
-    {"number", GES_DO_number_with_unit, {"value", "unit"}, 2, -1},
-    {"range", GES_DO_range, {"from", "to", "step"}, 3, 1},
-    {"series", GES_DO_series, {"kind", "offset"}, 2, 0},
-    {"record", GES_DO_data_record, {"type", "fields"}, 2, -1},
-};
-
-/* An argument with no label is the parameter in its own position. */
-static bool match_constructor(const struct Constructor *constructor, const char *const *labels,
-                              size_t count, GesDataCall *call)
+static GesOperationId constructor_for(const GesDataForm *form, bool second_given)
 {
-    const size_t last = constructor->count - 1U;
-    *call = (GesDataCall){(GesOperationId)constructor->id, constructor->count, {-1, -1, -1}, {{0}}};
-    call->standard[last] = ges_make_integer(constructor->standard);
-    for (size_t i = 0; i < count; i++) {
-        size_t at = strcmp(labels[i], "_") == 0 ? i : 0;
-        while (strcmp(labels[i], "_") != 0 && at <= last &&
-               strcmp(labels[i], constructor->parameters[at]) != 0)
-            at++;
-        if (at > last || call->argument[at] >= 0)
-            return false;
-        call->argument[at] = (int)i;
+    switch (form->type) {
+    case GES_TYPE_VECTOR: return GES_DO_vector;
+    case GES_TYPE_POINT: return GES_DO_point;
+    case GES_TYPE_RANGE: return GES_DO_range;
+    case GES_TYPE_SERIES: return GES_DO_series;
+    case GES_TYPE_CUSTOM: return GES_DO_data_record;
+    case GES_TYPE_FLOAT: return second_given ? GES_DO_number_with_unit : GES_DO_cast_number;
+    case GES_TYPE_MESSAGE: return second_given ? GES_DO_tagged : GES_DO_keep_kinds;
+    default: return (GesOperationId)type_numbered(form->type)->cast;
     }
-    return count > last ||
-           (count == last && call->argument[last] < 0 && constructor->standard >= 0);
 }
 
-bool ges_match_data_constructor(const char *name, const char *const *labels, size_t count,
-                                GesDataCall *call)
+bool ges_select_constructor(GesString name, const GesString *labels, size_t count,
+                            GesDataCall *call)
 {
-    for (size_t i = 0; i < sizeof constructors / sizeof *constructors; i++)
-        if (strcmp(name, constructors[i].name) == 0 &&
-            match_constructor(&constructors[i], labels, count, call))
-            return true;
-    const struct Type *type = types;
-    while (type->kinds && (!name[0] || strcmp(name, type->name) != 0))
-        type++;
-    *call = (GesDataCall){(GesOperationId)type->cast,
-                          type->cast == GES_DO_keep_kinds ? 2 : 1,
-                          {(int)count - 1, -1, -1},
-                          {{0}, ges_make_integer(type->kinds)}};
-    if (count == 0)
-        return type->type == GES_TYPE_NOTHING;
-    return type->kinds && count == 1 &&
-           (strcmp(labels[0], "_") == 0 || strcmp(labels[0], "value") == 0);
+    const GesDataForm *form = ges_data_form(name);
+    if (!form || !ges_bind_data_form(form, labels, count, call->argument))
+        return false;
+    call->id = constructor_for(form, call->argument[1] >= 0);
+    const bool spatial = form->type == GES_TYPE_VECTOR || form->type == GES_TYPE_POINT;
+    const GesArity arity = (GesArity)ges_operation(call->id)->arity;
+    call->count = arity == GES_UNARY ? 1 : form->parameters[2][0] ? 3 : 2;
+    while (spatial && call->count > 0 && call->argument[call->count - 1] < 0)
+        call->count--;
+    /* What is left out: a component, the kinds to keep, a range's step or a series' offset. */
+    call->standard = spatial ? (GesValue){GES_PART, 0}
+                     : call->id == GES_DO_keep_kinds
+                         ? ges_make_integer(type_numbered(form->type)->kinds)
+                         : ges_make_integer(form->type == GES_TYPE_RANGE);
+    return true;
 }

@@ -4,6 +4,8 @@
 
 #include <ges/native/operations.h>
 
+#include "program/data_forms.h"
+
 typedef enum GesOperationId {
     GES_DO_NONE,
 #define UNARY(name, kinds) GES_DO_##name,
@@ -64,13 +66,12 @@ GesSelection ges_select_operation(const GesInstruction *instruction);
 typedef struct GesDataCall {
     GesOperationId id;
     size_t count;
-    int argument[3];      /* for each operand, which argument it is; or -1, and then */
-    GesValue standard[3]; /* this is its value */
+    int argument[GES_MAX_DATA_PARAMETERS]; /* for each operand, which argument it is */
+    GesValue standard;                     /* the operand where that is -1 */
 } GesDataCall;
 
-/* `name` is the type in lower case, and a label is "_" for an argument that has
- * none. False if there is no such constructor. */
-bool ges_match_data_constructor(const char *name, const char *const *labels, size_t count,
-                                GesDataCall *call);
+/* `name` is the type in lower case. False if it has no constructor with these labels. */
+bool ges_select_constructor(GesString name, const GesString *labels, size_t count,
+                            GesDataCall *call);
 
 #endif

@@ -77,6 +77,13 @@ GesValue ges_text_scalar(GesContext *context, GesValue text, size_t index);
 /* Where `needle` first occurs, or NULL. Linear, whatever the two hold. */
 const char *ges_find_bytes(GesBytes haystack, GesBytes needle);
 
+/* 0, 1 or 2 for the names x, y and z, and 3 for any other. */
+GES_INLINE size_t ges_axis_named(GesValue name)
+{
+    const size_t axis = (size_t)(ges_bytes_of(&name).bytes[0] - 'x');
+    return ges_text_size(name) == 1 && axis < 3 ? axis : 3;
+}
+
 GES_INLINE size_t ges_scalar_width(char lead)
 {
     const uint8_t byte = (uint8_t)lead;

@@ -111,6 +111,7 @@ typedef struct GesHostOptions {
     size_t sequence_count;
     GesClock clock; /* the system's monotonic clock if unset */
     GesSink sink;
+    bool sink_takes_unreceived; /* an emit that nobody receives is published instead */
     GesObserver observer;
     GesInstruments instruments;
 } GesHostOptions;

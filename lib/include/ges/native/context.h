@@ -119,6 +119,15 @@ GES_INLINE void ges_drop(GesContext *context, GesValue value)
         ges_drop_object(context, ges_object_of(value));
 }
 
+/* Reads a word at a time, as values are stored: one wide load would have to wait for both stores.
+ */
+GES_INLINE GesValue ges_load(const GesValue *place)
+{
+    uint64_t tag = place->tag;
+    __asm__("" : "+r"(tag));
+    return (GesValue){tag, place->bits};
+}
+
 /* Moves a reference into a place that holds one, and out of it. */
 GES_INLINE void ges_store(GesContext *context, GesValue *place, GesValue value)
 {

@@ -1,0 +1,10 @@
+libges_la_SOURCES += \
+	lib/analysis/arrange.c \
+	lib/analysis/constants.c \
+	lib/analysis/expand.c \
+	lib/analysis/flow.c \
+	lib/analysis/flow.h \
+	lib/analysis/graph.c \
+	lib/analysis/propagate.c \
+	lib/analysis/simplify.c \
+	lib/analysis/unit.h

@@ -1,0 +1,141 @@
+/* What liveness allows: dropping dead moves, merging a node with the next, and marking last uses.
+ *
+ * A merge changes only the earlier node and its edge, so other ways into the later one still work.
+ */
+#include "analysis/unit.h"
+
+static bool writes_live_slot(const GesLiveness *liveness, const GesNode *node)
+{
+    for (uint32_t i = 0; i < ges_write_count(node); i++)
+        if (ges_is_live_after(liveness, node, ges_written_slot(node, i)))
+            return true;
+    return false;
+}
+
+static GesEdge through(GesEdge first, GesEdge second)
+{
+    return (GesEdge){second.node, first.cost + second.cost};
+}
+
+static bool is_operation(const GesNode *node, GesOperationId id)
+{
+    return node->action == GES_ACT_OPERATE && node->operation == id;
+}
+
+/* `node` also does the jumping of `after`, on the same value. */
+static void absorb_edges(GesNode *node, const GesNode *after)
+{
+    if (after->jumps_on) {
+        node->jumps_on = after->jumps_on;
+        node->jump = through(node->next, after->jump);
+    }
+    node->next = through(node->next, after->next);
+}
+
+/* `after` reads the result of `node` as its first operand. */
+static bool merge(GesAnalysis *analysis, GesNode *node, const GesNode *after,
+                  const GesLiveness *liveness)
+{
+    const bool last_use =
+        after->result == node->result || !ges_is_live_after(liveness, after, node->result);
+    if (after->action == GES_ACT_TEST && node->action == GES_ACT_MOVE &&
+        node->operands[0] & GES_CONSTANT) {
+        const bool jumps =
+            after->jumps_on & ges_jump_class(ges_constant_value(analysis, node->operands[0]));
+        node->next = through(node->next, jumps ? after->jump : after->next);
+        return true;
+    }
+    if (after->action == GES_ACT_TEST && node->action == GES_ACT_OPERATE) {
+        absorb_edges(node, after);
+        return true;
+    }
+    if (!last_use)
+        return false;
+    if (is_operation(node, GES_DO_map) && is_operation(after, GES_DO_record))
+        node->operands[node->count - 2] = after->operands[1];
+    else if (after->action != GES_ACT_MOVE)
+        return false;
+    node->result = after->result;
+    absorb_edges(node, after);
+    return true;
+}
+
+/* A range that is made only to be iterated is never made. The work moves to the
+ * later node, because that is when a range which is too long is reported. */
+static void iterate_directly(const GesGraph *graph, GesNode *node, GesNode *after,
+                             const GesLiveness *liveness)
+{
+    if (is_operation(node, GES_DO_range) && is_operation(after, GES_DO_iterate) &&
+        graph->predecessors[node->next.node] == 1 &&
+        (after->result == node->result || !ges_is_live_after(liveness, after, node->result))) {
+        after->operation = GES_DO_range_iterator;
+        after->operands = node->operands;
+        after->count = node->count;
+        ges_make_pass(node);
+    }
+}
+
+void ges_simplify(GesAnalysis *analysis, GesGraph *graph, const GesLiveness *liveness)
+{
+    for (size_t at = 0; at < graph->count; at++) {
+        GesNode *node = &graph->nodes[at];
+        if ((node->action == GES_ACT_MOVE || node->action == GES_ACT_CLEAR) &&
+            !writes_live_slot(liveness, node))
+            ges_make_pass(node);
+        else if (node->jumps_on && !writes_live_slot(liveness, node))
+            node->result = GES_NO_SLOT;
+
+        for (unsigned merges = 0; merges < 4 && node->result != GES_NO_SLOT &&
+                                  node->action != GES_ACT_CLEAR && node->jump.node == GES_NO_NODE;
+             merges++) {
+            GesNode *after = &graph->nodes[node->next.node];
+            /* Only a later node is still as the liveness describes it. */
+            if (after <= node || after->count == 0 || after->operands[0] != node->result)
+                break;
+            if (!merge(analysis, node, after, liveness)) {
+                if (merges == 0)
+                    iterate_directly(graph, node, after, liveness);
+                break;
+            }
+        }
+    }
+}
+
+/* If the operand was just read out of a value that is now dead, that value still holds it. */
+static uint32_t find_spent(const GesGraph *graph, size_t at, const GesLiveness *liveness)
+{
+    const uint32_t operand = ges_slot_of(graph->nodes[at].operands[0]);
+    for (size_t back = 1; back <= at && back <= 16; back++) {
+        const GesNode *source = &graph->nodes[at - back];
+        if (source->result != operand)
+            continue;
+        const bool member = is_operation(source, GES_DO_property);
+        const uint32_t holder = member || is_operation(source, GES_DO_default)
+                                    ? ges_slot_of(source->operands[member])
+                                    : GES_CONSTANT;
+        return holder & GES_CONSTANT || ges_is_live(liveness, (uint32_t)at, holder) ? GES_NO_SLOT
+                                                                                    : holder;
+    }
+    return GES_NO_SLOT;
+}
+
+void ges_mark_last_uses(GesGraph *graph, const GesLiveness *liveness)
+{
+    enum { MOST_MARKED = 64 };
+    for (size_t at = 0; at < graph->count; at++) {
+        GesNode *node = &graph->nodes[at];
+        const uint32_t count = ges_read_count(node) <= MOST_MARKED ? ges_read_count(node) : 0;
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t slot = node->operands[i];
+            uint32_t uses = 0;
+            for (uint32_t other = 0; other < count; other++)
+                uses += node->operands[other] == slot;
+            if (!(slot & GES_CONSTANT) && uses == 1 &&
+                (slot == node->result || !ges_is_live_after(liveness, node, slot)))
+                node->operands[i] |= GES_DIES;
+        }
+        if (node->action == GES_ACT_OPERATE &&
+            ges_operation(node->operation)->arity == GES_UPDATING && node->operands[0] & GES_DIES)
+            node->spent = find_spent(graph, at, liveness);
+    }
+}

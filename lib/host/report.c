@@ -1,0 +1,47 @@
+/* Telling the observer about limits and failures, with the handler and the place. */
+#include "host/host.h"
+
+const char *ges_handler_name(const GesHost *host)
+{
+    if (!host->pumping || ges_is_nothing(host->recipient))
+        return NULL;
+    return ges_text(&ges_list_of(host->recipient)->items[GES_RECIPIENT_SIGNATURE], NULL);
+}
+
+static const char *program_name(const GesHost *host)
+{
+    const GesInstance *instance =
+        ges_handler_name(host) ? ges_recipient_of(host->recipient)->instance : NULL;
+    return instance ? ges_program_name(instance->code.program) : NULL;
+}
+
+void ges_report_limit(GesHost *host, const GesLimitEvent *event)
+{
+    if (!host->observer.limit_reached)
+        return;
+    GesLimitEvent placed = *event;
+    placed.program_name = program_name(host);
+    placed.handler_name = ges_handler_name(host);
+    if (placed.program_name)
+        placed.location = ges_machine_location(&host->machine);
+    host->observer.limit_reached(host->observer.user, &placed);
+}
+
+void ges_report_failure(GesHost *host, const GesDiagnostic *diagnostic, bool counts)
+{
+    GesDiagnostic placed = *diagnostic;
+    if (!placed.program_name)
+        placed.program_name = program_name(host);
+    if (!placed.handler_name)
+        placed.handler_name = ges_handler_name(host);
+    if (program_name(host))
+        placed.location = ges_machine_location(&host->machine);
+    if (counts && !host->result.diagnostic) {
+        ges_fault_set(&host->first_fault, ges_allocator_of(host), &placed);
+        host->result.diagnostic = &host->first_fault.diagnostic;
+    }
+    if (counts && host->active->initializes)
+        ges_fault_set(&host->initialization_fault, ges_allocator_of(host), &placed);
+    if (host->observer.error)
+        host->observer.error(host->observer.user, &placed);
+}

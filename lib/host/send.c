@@ -1,0 +1,196 @@
+/* The ways in which a message enters a host: received, emitted and published, now or later. */
+#include "host/host.h"
+#include "value/external.h"
+#include "value/lifetime.h"
+#include "value/message.h"
+
+static bool is_initializing(const GesHost *host)
+{
+    return host->pumping && host->active && host->active->initializes;
+}
+
+GES_INLINE GesValue route_of(GesHost *host, GesValue message, GesRouteCache *cache)
+{
+    return cache && cache->generation == host->generation ? cache->route
+                                                          : ges_find_route(host, message, cache);
+}
+
+/* With `stops`, a full queue stops the handler; otherwise the message is only reported and dropped.
+ */
+static bool has_room(GesHost *host, bool stops)
+{
+    if (GES_LIKELY(!ges_queue_is_full(host)))
+        return true;
+    GesContext *context = ges_context_of(host);
+    (stops || is_initializing(host) ? ges_require_within : ges_notice_unless_within)(
+        context, GES_MAX_QUEUED_MESSAGES_PER_RUN, ges_host_pending(host) + 1);
+    return false;
+}
+
+GES_INLINE bool enqueue(GesHost *host, GesValue message, GesValue route, bool stops)
+{
+    GesEnvelope *envelope =
+        !ges_is_nothing(route) && !ges_context_of(host)->stop && has_room(host, stops)
+            ? ges_envelope_new(host, message, route)
+            : NULL;
+    if (envelope) {
+        ges_queue_push(&host->queue, envelope);
+        host->idle_since = -1;
+    }
+    return envelope != NULL;
+}
+
+static void offer_to_sink(GesHost *host, GesValue message, GesPublishResult *result)
+{
+    if (host->sink.publish && !ges_context_of(host)->stop) {
+        const GesSinkAnswer answer = host->sink.publish(host->sink.user, message);
+        result->outbound_attempted = true;
+        result->outbound_accepted = answer == GES_SINK_ACCEPTED;
+        if (answer == GES_SINK_FAILED)
+            ges_report_failure(host,
+                               &(GesDiagnostic){.phase = GES_PHASE_RUNTIME,
+                                                .code = "runtime.publishSinkFailure",
+                                                .message = "the publish sink failed"},
+                               false);
+    }
+    if (host->observer.published)
+        host->observer.published(host->observer.user, message, *result);
+}
+
+void ges_release_publication(GesHost *host, const GesEnvelope *envelope)
+{
+    GesPublishResult result = {.local_accepted = envelope->local_accepted};
+    offer_to_sink(host, envelope->message, &result);
+}
+
+static GesPublishResult publish(GesHost *host, GesValue message, GesValue route, bool stops)
+{
+    GesPublishResult result = {.local_accepted = enqueue(host, message, route, stops)};
+    host->result.published++;
+    GesEnvelope *waiting = is_initializing(host) && !ges_context_of(host)->stop
+                               ? ges_envelope_new(host, message, GES_NOTHING_VALUE)
+                               : NULL;
+    if (waiting) {
+        waiting->publish = true;
+        waiting->local_accepted = result.local_accepted;
+        ges_queue_push(&host->deferred, waiting);
+        result.outbound_deferred = host->sink.publish != NULL;
+    } else {
+        offer_to_sink(host, message, &result);
+    }
+    return result;
+}
+
+GES_INLINE bool observe_emit(GesHost *host, GesValue message, bool accepted)
+{
+    host->result.emitted++;
+    if (host->observer.emitted)
+        host->observer.emitted(host->observer.user, message, accepted);
+    return accepted;
+}
+
+static bool send_later(GesHost *host, GesValue message, GesValue route, bool publishing,
+                       int64_t delay)
+{
+    int64_t deadline = 0;
+    if (!ges_integer_add(host->clock.now(host->clock.user), delay, &deadline))
+        return false;
+    if (!publishing && ges_is_nothing(route)) {
+        observe_emit(host, message, false);
+        return true;
+    }
+    GesEnvelope *envelope = !ges_context_of(host)->stop && has_room(host, true)
+                                ? ges_envelope_new(host, message, route)
+                                : NULL;
+    if (!envelope)
+        return false;
+    envelope->publish = publishing;
+    envelope->local_accepted = !ges_is_nothing(route);
+    const int64_t id = ges_schedule(host, envelope, deadline);
+    if (!id)
+        return false;
+    if (host->observer.scheduled)
+        host->observer.scheduled(host->observer.user, message, id, deadline, publishing);
+    host->result.published += publishing;
+    return publishing || observe_emit(host, message, true);
+}
+
+/* A script's send is accepted whether or not anybody receives it. */
+bool ges_send_from_script(GesHost *host, GesValue message, unsigned flags, int64_t delay,
+                          GesRouteCache *cache)
+{
+    const GesValue route = route_of(host, message, cache);
+    const bool publishing =
+        flags & GES_SEND_PUBLISH || (ges_is_nothing(route) && host->sink_takes_unreceived);
+    bool accepted = true;
+    if (GES_UNLIKELY(delay > 0))
+        accepted = send_later(host, message, route, publishing, delay);
+    else if (publishing)
+        publish(host, message, route, flags & GES_SEND_ANSWERS);
+    else
+        observe_emit(host, message, enqueue(host, message, route, flags & GES_SEND_ANSWERS));
+    ges_drop(ges_context_of(host), message);
+    return accepted;
+}
+
+/* The embedder's message as one that the host may keep, or nothing. */
+static GesValue imported(GesContext *context, GesValue message)
+{
+    return context->host && ges_kind_of(message) == GES_MESSAGE ? ges_import(context, message)
+                                                                : GES_NOTHING_VALUE;
+}
+
+static GesPublishResult send_from_callback(GesCall *call, GesValue message, bool publishing)
+{
+    GesHost *host = call->context->host;
+    GesPublishResult result = {0};
+    const GesValue own = imported(call->context, message);
+    if (ges_is_nothing(own))
+        return result;
+    const GesValue route = call->context->stop ? GES_NOTHING_VALUE : route_of(host, own, NULL);
+    if (publishing || (ges_is_nothing(route) && host->sink_takes_unreceived))
+        result = publish(host, own, route, false);
+    else
+        result.local_accepted = observe_emit(host, own, enqueue(host, own, route, false));
+    ges_drop(call->context, own);
+    return result;
+}
+
+bool ges_call_emit(GesCall *call, GesValue message)
+{
+    const GesPublishResult result = send_from_callback(call, message, false);
+    return result.local_accepted || result.outbound_accepted || result.outbound_deferred;
+}
+
+GesPublishResult ges_call_publish(GesCall *call, GesValue message)
+{
+    return send_from_callback(call, message, true);
+}
+
+/* Takes the message, and ends the call that `aside` began. */
+static bool receive(GesHost *host, GesAside aside, GesValue message)
+{
+    GesContext *context = ges_context_of(host);
+    const bool accepted = host->state == GES_HOST_READY && ges_kind_of(message) == GES_MESSAGE &&
+                          !context->stop &&
+                          enqueue(host, message, route_of(host, message, NULL), false);
+    if (GES_UNLIKELY(context->stop == GES_STOPPED_BY_LIMIT && !aside.stop))
+        ges_report_limit(host, &context->limit);
+    ges_drop(context, message);
+    ges_step_back(host, aside, GES_OK);
+    return accepted;
+}
+
+bool ges_host_receive(GesHost *host, GesValue message)
+{
+    const GesAside aside = ges_step_aside(host);
+    return receive(host, aside, imported(ges_context_of(host), message));
+}
+
+bool ges_host_send(GesHost *host, GesValue signature, const GesValue *arguments, size_t count,
+                   GesValue tags)
+{
+    const GesAside aside = ges_step_aside(host);
+    return receive(host, aside,
+                   ges_import_message(ges_context_of(host), signature, arguments, count, tags));
+}

@@ -1,0 +1,63 @@
+/* The virtual machine's state, and the steps that it runs. */
+#ifndef GES_NATIVE_MACHINE_H
+#define GES_NATIVE_MACHINE_H
+
+#include <ges/native/quick.h>
+
+/* The recipients that a send last had. They hold while the host's generation is the same. */
+typedef struct GesRouteCache {
+    GesValue route;
+    uint64_t generation;
+} GesRouteCache;
+
+typedef struct GesSendSite {
+    bool fixed; /* its signature and tags are constants */
+    GesValue tags;
+    GesRouteCache cache;
+} GesSendSite;
+
+/* One node of the flow, made ready for the interpreter. Slots are given as byte offsets. */
+typedef struct GesStep {
+    uint16_t kind;  /* how to run it: quickly, and perhaps with the steps after it */
+    uint8_t single; /* how to run it alone */
+    uint8_t full;   /* and how when it is not a quick case */
+    bool sense;     /* a test jumps when it has this truth */
+    bool negated;
+    bool takes; /* the operand that it stores is not read again */
+    uint8_t axis;
+    uint32_t result, left, right;
+    int32_t toll, clock;
+    struct GesStep *target;
+    union {
+        GesMemberCache member;
+        struct {
+            uint64_t inverse, divisor;
+        } division;
+        uint64_t kinds; /* that a cast leaves as they are */
+        GesSendSite *site;
+    };
+    const struct GesOperation *operation;
+    const struct GesNode *node;
+} GesStep;
+
+enum { GES_SEND_PUBLISH = 1, GES_SEND_ANSWERS = 2 };
+
+/* Takes the message. `delay` is in microseconds, and `cache` may be NULL. */
+typedef bool GesSendHook(GesHost *host, GesValue message, unsigned flags, int64_t delay,
+                         GesRouteCache *cache);
+
+typedef struct GesMachine {
+    GesContext context;
+    struct GesCode *code;
+    GesValue *slots;
+    GesStep *step; /* the next to run, or NULL if no handler is under way */
+    int64_t fuel;
+    int64_t ahead; /* instructions that were run before any budget paid for them */
+    const struct GesFlowUnit *handler;
+    const char *handler_name;
+    GesValue suspended; /* a list with the frames of each `parse` that awaits a constructor */
+    GesSendHook *send;
+    GesInstruments instruments;
+} GesMachine;
+
+#endif

@@ -1,0 +1,184 @@
+/* The steps that do all of their node. Those that can be observed first check the budget. */
+#ifndef GES_VM_FULL_STEPS_H
+#define GES_VM_FULL_STEPS_H
+
+#include "value/context.h"
+#include "value/iterator.h"
+#include "vm/run.h"
+
+GES_INLINE bool jumps_on(const Run *run, GesValue value)
+{
+    return run->step->node->jumps_on &
+           (value.tag == GES_BOOLEAN ? 1U << value.bits : ges_jump_class(value));
+}
+
+GES_INLINE GesValue operand(const Run *run, uint32_t index)
+{
+    return ges_load(&slot(run, 0)[ges_slot_of(run->step->node->operands[index])]);
+}
+
+/* Takes the result of a node that may have stopped, may have nowhere to put it, and may jump on it.
+ */
+GES_INLINE Next deliver(Run *run, GesValue result)
+{
+    const bool jumps = run->step->target && jumps_on(run, result);
+    if (run->step->node->result != GES_NO_SLOT)
+        store(run, result);
+    else
+        ges_drop(context_of(run), result);
+    return GES_UNLIKELY(context_of(run)->stop) ? LEAVE : jump_if(run, jumps);
+}
+
+GES_INLINE Next step_move(Run *run)
+{
+    return give(run, claim(run, run->step->left));
+}
+
+GES_INLINE Next step_jump(Run *run)
+{
+    return jump_if(run, run->step->target);
+}
+
+GES_INLINE Next step_test(Run *run)
+{
+    return jump_if(run, jumps_on(run, left(run)));
+}
+
+GES_INLINE Next step_unary(Run *run)
+{
+    return may_run(run) ? deliver(run, run->step->operation->unary(context_of(run), left(run)))
+                        : LEAVE;
+}
+
+GES_INLINE Next step_binary(Run *run)
+{
+    return may_run(run) ? deliver(run, run->step->operation->binary(
+                                           context_of(run), operand(run, 0), operand(run, 1)))
+                        : LEAVE;
+}
+
+GES_INLINE Next step_updating(Run *run)
+{
+    if (!may_run(run))
+        return LEAVE;
+    if (run->step->node->spent != GES_NO_SLOT)
+        ges_release_slots(context_of(run), &slot(run, 0)[run->step->node->spent], 1);
+    return deliver(run, run->step->operation->binary(context_of(run), claim(run, run->step->left),
+                                                     right(run)));
+}
+
+GES_INLINE Next step_variadic(Run *run)
+{
+    const GesNode *node = run->step->node;
+    return may_run(run)
+               ? deliver(run, run->step->operation->variadic(
+                                  context_of(run), ges_gather(run->machine, node), node->count))
+               : LEAVE;
+}
+
+GES_INLINE Next step_property(Run *run)
+{
+    return may_run(run) ? deliver(run, ges_cached_member(context_of(run), left(run), right(run),
+                                                         &run->step->member))
+                        : LEAVE;
+}
+
+GES_INLINE Next step_next(Run *run)
+{
+    if (!may_run(run))
+        return LEAVE;
+    GesValue item;
+    const bool more = ges_iterator_next(context_of(run), left(run), &item);
+    store(run, item);
+    return context_of(run)->stop ? LEAVE : jump_if(run, !more);
+}
+
+GES_INLINE Next step_close(Run *run)
+{
+    if (ges_is_iterator(left(run)))
+        ges_drop(context_of(run), ges_take(slot(run, run->step->left)));
+    return onward(run);
+}
+
+GES_INLINE Next step_add_item(Run *run)
+{
+    if (!may_run(run))
+        return LEAVE;
+    ges_builder_add(context_of(run), slot(run, run->step->left), run->step->node->detail,
+                    operand(run, 1), right(run));
+    return context_of(run)->stop ? LEAVE : onward(run);
+}
+
+GES_INLINE Next transfer(Run *run, void (*action)(GesMachine *))
+{
+    if (!may_run(run))
+        return LEAVE;
+    run->machine->fuel = run->fuel;
+    action(run->machine);
+    run->fuel = run->machine->fuel;
+    run->step = run->machine->step;
+    return context_of(run)->stop ? LEAVE : ELSEWHERE;
+}
+
+GES_INLINE Next step_call(Run *run)
+{
+    return transfer(run, ges_run_call);
+}
+
+GES_INLINE Next step_return(Run *run)
+{
+    return transfer(run, ges_run_return);
+}
+
+GES_INLINE Next step_end(Run *run)
+{
+    (void)run;
+    return LEAVE;
+}
+
+GES_INLINE Next step_send(Run *run)
+{
+    return may_run(run) ? deliver(run, ges_make_boolean(ges_run_send(run->machine))) : LEAVE;
+}
+
+GES_INLINE Next step_rare(Run *run)
+{
+    const GesNode *node = run->step->node;
+    GesContext *context = context_of(run);
+    if (!may_run(run))
+        return LEAVE;
+    switch (node->action) {
+    case GES_ACT_CLEAR:
+        for (uint32_t i = 0; i < node->detail; i++)
+            ges_store(context, slot(run, run->step->result) + i, GES_NOTHING_VALUE);
+        return onward(run);
+    case GES_ACT_OPERATE: return deliver(run, ges_run_operation(run->machine));
+    case GES_ACT_EXTERNAL: return deliver(run, ges_run_external(run->machine));
+    case GES_ACT_FINISH:
+        return deliver(run, ges_builder_finish(context, slot(run, run->step->left), node->detail,
+                                               node->flags & GES_NODE_DESCENDING));
+    case GES_ACT_UNPACK: {
+        const bool more = ges_run_unpack(run->machine);
+        return context->stop ? LEAVE : jump_if(run, !more);
+    }
+    case GES_ACT_PARSE: return transfer(run, ges_run_parse);
+    default:
+        ges_stop_with_code(context, "runtime.invalidMessageShape",
+                           "the arguments do not fit the signature");
+        return LEAVE;
+    }
+}
+
+/* Announces an instruction, and then leaves it to its full kind. Nothing runs ahead. */
+GES_INLINE Next step_instrumented(Run *run)
+{
+    const GesInstruments *instruments = &run->machine->instruments;
+    if (!may_run(run))
+        return LEAVE;
+    if (instruments->instruction && run->step->node->flags & GES_NODE_FIRST)
+        instruments->instruction(instruments->user, run->machine->code->program,
+                                 run->step->node->address);
+    return NOT_QUICK;
+}
+
+#endif

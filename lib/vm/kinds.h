@@ -1,0 +1,13 @@
+/* The kinds of step by number. */
+#ifndef GES_VM_KINDS_H
+#define GES_VM_KINDS_H
+
+typedef enum GesStepKind {
+#define FULL(name) GES_STEP_##name,
+#define QUICK FULL
+#define PAIR(first, second) GES_STEP_##first##_then_##second,
+#include "vm/steps.def"
+    GES_STEP_KINDS
+} GesStepKind;
+
+#endif

@@ -1,0 +1,13 @@
+libges_la_SOURCES += \
+	lib/vm/calls.c \
+	lib/vm/effects.c \
+	lib/vm/effects.h \
+	lib/vm/full_steps.h \
+	lib/vm/interpreter.c \
+	lib/vm/kinds.h \
+	lib/vm/machine.c \
+	lib/vm/quick_steps.h \
+	lib/vm/run.h \
+	lib/vm/steps.def \
+	lib/vm/translate.c \
+	lib/vm/vm.h

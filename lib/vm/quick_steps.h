@@ -1,0 +1,142 @@
+/* The steps that do only the common case of their node. */
+#ifndef GES_VM_QUICK_STEPS_H
+#define GES_VM_QUICK_STEPS_H
+
+#include "vm/run.h"
+
+#define ARITHMETIC(name)                                                                         \
+    GES_INLINE Next step_##name(Run *run)                                                        \
+    {                                                                                            \
+        GesValue result;                                                                         \
+        return ges_quick_##name(left(run), right(run), &result) ? give(run, result) : NOT_QUICK; \
+    }
+
+ARITHMETIC(add)
+ARITHMETIC(subtract)
+ARITHMETIC(multiply)
+ARITHMETIC(divide)
+ARITHMETIC(modulo)
+ARITHMETIC(integer_divide)
+
+/* The low word of a small number times the divisor's inverse is the fraction that division leaves.
+ */
+GES_INLINE Next step_modulo_by(Run *run)
+{
+#ifdef __SIZEOF_INT128__
+    const GesValue value = left(run);
+    if (GES_LIKELY(value.tag == GES_INTEGER && value.bits <= UINT32_MAX)) {
+        const uint64_t fraction = value.bits * run->step->division.inverse;
+        return give(run, ges_make_integer(
+                             (int64_t)((__uint128_t)fraction * run->step->division.divisor >> 64)));
+    }
+#endif
+    return step_modulo(run);
+}
+
+GES_INLINE Next step_abs(Run *run)
+{
+    GesValue result;
+    return ges_quick_abs(left(run), &result) ? give(run, result) : NOT_QUICK;
+}
+
+/* A cast of a value that has the type already. */
+GES_INLINE Next step_keep(Run *run)
+{
+    if (!(run->step->kinds >> ges_kind_of(left(run)) & 1))
+        return NOT_QUICK;
+    return run->step->left == run->step->result ? onward(run)
+                                                : give(run, claim(run, run->step->left));
+}
+
+GES_INLINE Next step_member(Run *run)
+{
+    GesValue result;
+    return ges_quick_member(right(run), &run->step->member, &result) ? give(run, ges_retain(result))
+                                                                     : NOT_QUICK;
+}
+
+GES_INLINE Next step_axis(Run *run)
+{
+    GesValue result;
+    return ges_quick_axis(right(run), run->step->axis, &result) ? give(run, result)
+                                                                : step_member(run);
+}
+
+GES_INLINE Next step_index(Run *run)
+{
+    GesValue result;
+    return ges_quick_index(left(run), right(run), &result) ? give(run, ges_retain(result))
+                                                           : NOT_QUICK;
+}
+
+GES_INLINE Next step_map(Run *run)
+{
+    const GesNode *node = run->step->node;
+    GesValue *slots = slot(run, 0);
+    const uint32_t count = node->count - 2;
+    GesMap *map = may_run(run)
+                      ? ges_begin_map(context_of(run), slots[node->operands[count + 1]], count)
+                      : NULL;
+    if (!map)
+        return LEAVE;
+    for (uint32_t i = 0; i <= count; i++)
+        map->values[i] = ges_fetch(slots, node->operands[i]);
+    return give(run, ges_wrap(ges_is_nothing(map->values[count]) ? GES_MAP : GES_RECORD, map));
+}
+
+GES_INLINE Next step_advance(Run *run)
+{
+    GesValue item = GES_NOTHING_VALUE;
+    const GesQuickNext found = ges_quick_next(context_of(run), left(run), &item);
+    if (found == GES_NEXT_NOT_QUICK)
+        return NOT_QUICK;
+    store(run, ges_retain(item));
+    return jump_if(run, found == GES_NEXT_END);
+}
+
+/* A jump back to the head of a loop, and that head. */
+GES_INLINE Next step_loop(Run *run)
+{
+    if (jump(run) == LEAVE)
+        return LEAVE;
+    const Next next = step_advance(run);
+    return next == ONWARD ? ELSEWHERE : next;
+}
+
+GES_INLINE Next step_append(Run *run)
+{
+    GesValue *place = ges_quick_append(context_of(run), left(run));
+    if (!place)
+        return NOT_QUICK;
+    *place = claim(run, run->step->right);
+    return onward(run);
+}
+
+GES_INLINE Next conclude(Run *run, bool holds, bool stores, bool jumps)
+{
+    if (stores)
+        store(run, ges_make_boolean(holds != run->step->negated));
+    return jump_if(run, jumps && holds == run->step->sense);
+}
+
+#define COMPARISON_FORM(step, name, stores, jumps)             \
+    GES_INLINE Next step(Run *run)                             \
+    {                                                          \
+        bool holds = false;                                    \
+        return ges_quick_##name(left(run), right(run), &holds) \
+                   ? conclude(run, holds, stores, jumps)       \
+                   : NOT_QUICK;                                \
+    }
+
+#define COMPARISON(name)                               \
+    COMPARISON_FORM(step_##name, name, true, false)    \
+    COMPARISON_FORM(step_if_##name, name, false, true) \
+    COMPARISON_FORM(step_##name##_if, name, true, true)
+
+COMPARISON(less)
+COMPARISON(less_or_equal)
+COMPARISON(equal)
+COMPARISON(and)
+COMPARISON(or)
+
+#endif

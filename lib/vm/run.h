@@ -1,0 +1,98 @@
+/* The interpreter's registers, and the moves that its steps share. */
+#ifndef GES_VM_RUN_H
+#define GES_VM_RUN_H
+
+#include "vm/effects.h"
+
+/* Everything that takes a Run is inlined into one function, so it lives in machine registers. */
+typedef struct Run {
+    GesStep *step;
+    char *slots;
+    int64_t fuel;
+    GesMachine *machine;
+} Run;
+
+typedef enum Next {
+    ONWARD,    /* to the following step */
+    ELSEWHERE, /* to wherever `step` now points */
+    NOT_QUICK, /* nothing has been done */
+    LEAVE      /* paused, stopped or ended */
+} Next;
+
+GES_INLINE GesContext *context_of(const Run *run)
+{
+    return &run->machine->context;
+}
+
+GES_INLINE GesValue *slot(const Run *run, uint32_t offset)
+{
+    return (GesValue *)(void *)(run->slots + offset);
+}
+
+GES_INLINE GesValue load(const Run *run, uint32_t offset)
+{
+    return ges_load(slot(run, offset));
+}
+
+GES_INLINE GesValue left(const Run *run)
+{
+    return load(run, run->step->left);
+}
+
+GES_INLINE GesValue right(const Run *run)
+{
+    return load(run, run->step->right);
+}
+
+/* The operand at `offset` as a reference of the step's own. */
+GES_INLINE GesValue claim(const Run *run, uint32_t offset)
+{
+    const GesValue value = load(run, offset);
+    if (ges_is_counted(value)) {
+        if (run->step->takes)
+            *slot(run, offset) = GES_NOTHING_VALUE;
+        else
+            ges_retain_object(ges_object_of(value));
+    }
+    return value;
+}
+
+GES_INLINE void store(const Run *run, GesValue value)
+{
+    ges_store(context_of(run), slot(run, run->step->result), value);
+}
+
+GES_INLINE Next onward(Run *run)
+{
+    run->step++;
+    return ONWARD;
+}
+
+GES_INLINE Next give(Run *run, GesValue value)
+{
+    store(run, value);
+    return onward(run);
+}
+
+/* Every loop has a jump, so this check bounds how far a handler runs ahead of its budget. */
+GES_INLINE Next jump(Run *run)
+{
+    run->fuel += run->step->toll;
+    run->step = run->step->target;
+    return GES_UNLIKELY(run->fuel < 0) ? LEAVE : ELSEWHERE;
+}
+
+GES_INLINE Next jump_if(Run *run, bool condition)
+{
+    return condition ? jump(run) : onward(run);
+}
+
+/* Whether the budget covers the step. If so, the machine is told where it is, for what it may
+ * report. */
+GES_INLINE bool may_run(const Run *run)
+{
+    run->machine->step = run->step;
+    return GES_LIKELY(run->fuel > run->step->clock);
+}
+
+#endif

@@ -1,0 +1,216 @@
+/* The flow into steps: for each node, the quickest kind that can run it. */
+#include "program/model.h"
+#include "value/message.h"
+#include "value/text.h"
+#include "vm/effects.h"
+#include "vm/kinds.h"
+
+static uint32_t offset_of(uint32_t operand)
+{
+    return ges_slot_of(operand) == GES_NO_SLOT ? 0
+                                               : ges_slot_of(operand) * (uint32_t)sizeof(GesValue);
+}
+
+static GesStepKind full_kind(const GesFlow *flow, const GesNode *node)
+{
+    static const uint8_t by_arity[] = {GES_STEP_unary, GES_STEP_binary, GES_STEP_updating,
+                                       GES_STEP_variadic};
+    switch ((GesAction)node->action) {
+    case GES_ACT_PASS: return GES_STEP_jump;
+    case GES_ACT_MOVE: return GES_STEP_move;
+    case GES_ACT_TEST: return GES_STEP_test;
+    case GES_ACT_NEXT: return GES_STEP_next;
+    case GES_ACT_CLOSE: return GES_STEP_close;
+    case GES_ACT_ADD: return GES_STEP_add_item;
+    case GES_ACT_CALL: return GES_STEP_call;
+    case GES_ACT_RETURN: return GES_STEP_return;
+    case GES_ACT_END: return GES_STEP_end;
+    case GES_ACT_SEND: return GES_STEP_send;
+    case GES_ACT_OPERATE:
+        if (node->flags & GES_NODE_NUMERIC)
+            return GES_STEP_rare;
+        return ges_member_name(flow, node)
+                   ? GES_STEP_property
+                   : (GesStepKind)by_arity[ges_operation(node->operation)->arity];
+    default: return GES_STEP_rare;
+    }
+}
+
+/* Greater is less with the operands exchanged, and unequal is equal negated. */
+static GesStepKind quick_comparison(const GesNode *node, GesStep *step, GesStepKind kind)
+{
+    const bool on_true = node->jumps_on & GES_ON_TRUE;
+    if (node->jumps_on && on_true == (bool)(node->jumps_on & GES_ON_FALSE))
+        return (GesStepKind)step->full;
+    if (node->operation == GES_DO_greater || node->operation == GES_DO_greater_or_equal) {
+        step->left = offset_of(node->operands[1]);
+        step->right = offset_of(node->operands[0]);
+    }
+    step->negated = node->operation == GES_DO_not_equal;
+    step->sense = on_true != step->negated;
+    return kind + (!node->jumps_on ? 0 : node->result == GES_NO_SLOT ? 1 : 2);
+}
+
+static GesStepKind quick_modulo(const GesValue *divisor, GesStep *step)
+{
+    if (!divisor || divisor->tag != GES_INTEGER || divisor->bits - 1 >= UINT32_MAX)
+        return GES_STEP_modulo;
+    step->division.divisor = divisor->bits;
+    step->division.inverse = UINT64_MAX / divisor->bits + 1;
+    return GES_STEP_modulo_by;
+}
+
+static GesStepKind quick_property(const GesFlow *flow, const GesNode *node, GesStep *step)
+{
+    const GesValue *name = ges_member_name(flow, node);
+    if (!name)
+        return GES_STEP_index;
+    step->axis = (uint8_t)ges_axis_named(*name);
+    return step->axis < 3 ? GES_STEP_axis : GES_STEP_member;
+}
+
+static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, GesStep *step)
+{
+    switch (node->operation) {
+    case GES_DO_less:
+    case GES_DO_greater: return quick_comparison(node, step, GES_STEP_less);
+    case GES_DO_less_or_equal:
+    case GES_DO_greater_or_equal: return quick_comparison(node, step, GES_STEP_less_or_equal);
+    case GES_DO_equal:
+    case GES_DO_not_equal: return quick_comparison(node, step, GES_STEP_equal);
+    case GES_DO_and: return quick_comparison(node, step, GES_STEP_and);
+    case GES_DO_or: return quick_comparison(node, step, GES_STEP_or);
+    default: break;
+    }
+    if (node->jumps_on)
+        return (GesStepKind)step->full;
+    switch (node->operation) {
+    case GES_DO_add: return GES_STEP_add;
+    case GES_DO_subtract: return GES_STEP_subtract;
+    case GES_DO_multiply: return GES_STEP_multiply;
+    case GES_DO_divide: return GES_STEP_divide;
+    case GES_DO_modulo: return quick_modulo(ges_flow_constant(flow, node->operands[1]), step);
+    case GES_DO_integer_divide: return GES_STEP_integer_divide;
+    case GES_DO_abs: return GES_STEP_abs;
+    case GES_DO_property: return quick_property(flow, node, step);
+    case GES_DO_map: return GES_STEP_map;
+    default: break;
+    }
+    const GesKinds passed = ges_kinds_passed_by((GesOperationId)node->operation);
+    if (passed)
+        step->kinds = passed;
+    return passed ? GES_STEP_keep : (GesStepKind)step->full;
+}
+
+static GesStepKind quick_kind(const GesFlow *flow, const GesNode *node, GesStep *step)
+{
+    if (node->action == GES_ACT_OPERATE)
+        return quick_operation(flow, node, step);
+    if (node->action == GES_ACT_NEXT)
+        return GES_STEP_advance;
+    if (node->action == GES_ACT_ADD && node->detail == GES_LIST_BUILDER)
+        return GES_STEP_append;
+    if (node->action == GES_ACT_PASS && step->target &&
+        flow->nodes[node->jump.node].action == GES_ACT_NEXT)
+        return GES_STEP_loop;
+    return (GesStepKind)step->full;
+}
+
+static GesStepKind paired_kind(const GesStep *step)
+{
+    switch (step[0].single << 8 | step[1].single) {
+#define FULL(name)
+#define QUICK(name)
+#define PAIR(first, second)                         \
+    case GES_STEP_##first << 8 | GES_STEP_##second: \
+        return GES_STEP_##first##_then_##second;
+#include "vm/steps.def"
+    default: return (GesStepKind)step->single;
+    }
+}
+
+/* Tags that are all constants are put in order once. */
+static void prepare_site(GesContext *context, const GesCode *code, const GesNode *node,
+                         GesSendSite *site)
+{
+    const uint32_t first = 1 + node->detail;
+    const uint32_t count = node->count - first - (node->flags & GES_NODE_DELAYED ? 1 : 0);
+    for (uint32_t i = 0; i < count; i++) {
+        const GesValue *tag = ges_flow_constant(&code->flow, node->operands[first + i]);
+        if (!tag)
+            return;
+        code->operands[i] = *tag;
+    }
+    site->tags = ges_make_tags(context, code->operands, count);
+    site->fixed = !(node->flags & GES_NODE_INDIRECT) && ges_kind_of(site->tags) != GES_ERROR;
+}
+
+static void make_step(GesMachine *machine, GesCode *code, uint32_t at, bool instrumented)
+{
+    const GesNode *node = &code->flow.nodes[at];
+    GesStep *step = &code->steps[at];
+    const bool adds = node->action == GES_ACT_ADD;
+    *step =
+        (GesStep){.full = (uint8_t)(instrumented && node->action == GES_ACT_OPERATE
+                                        ? GES_STEP_rare
+                                        : full_kind(&code->flow, node)),
+                  .takes = node->count > 0 && node->operands[adds ? 2 : 0] & GES_DIES,
+                  .result = offset_of(node->result),
+                  .left = node->count > 0 ? offset_of(node->operands[0]) : 0,
+                  .right = node->count > 1 ? offset_of(node->operands[adds ? 2 : 1]) : 0,
+                  .toll = node->jump.cost,
+                  .target = node->jump.node == GES_NO_NODE ? NULL : &code->steps[node->jump.node],
+                  .operation = ges_operation(node->operation),
+                  .node = node,
+                  .clock = node->clock};
+    step->kind = step->single =
+        (uint8_t)(instrumented ? GES_STEP_instrumented : quick_kind(&code->flow, node, step));
+    if (node->action == GES_ACT_SEND && (step->site = GES_ARENA_NEW(&code->arena, GesSendSite, 1)))
+        prepare_site(&machine->context, code, node, step->site);
+}
+
+bool ges_translate(GesMachine *machine, const GesLayout *layout, GesCode *code)
+{
+    const GesInstruments *instruments = &machine->instruments;
+    const bool instrumented =
+        instruments->instruction || instruments->slice_finished || instruments->nothing;
+    GesFlow *flow = &code->flow;
+    if (!ges_analyze(&machine->context, &code->program->data, layout, !instrumented, &code->arena,
+                     flow))
+        return false;
+    uint32_t widest = 0;
+    for (uint32_t at = 0; at < flow->node_count; at++)
+        widest = flow->nodes[at].count > widest ? flow->nodes[at].count : widest;
+    const GesList *constants = ges_list_of(flow->constants);
+    code->steps = GES_ARENA_NEW(&code->arena, GesStep, flow->node_count);
+    code->slots =
+        GES_ARENA_NEW(&code->arena, GesValue, (size_t)flow->frame_slots + constants->length);
+    code->operands = GES_ARENA_NEW(&code->arena, GesValue, widest);
+    code->places = GES_ARENA_NEW(&code->arena, GesValue *, widest);
+    if (code->arena.failed)
+        return false;
+    /* The flow's list holds the references to the constants. */
+    memcpy(&code->slots[flow->frame_slots], constants->items, constants->length * sizeof(GesValue));
+    for (uint32_t at = 0; at < flow->node_count; at++)
+        make_step(machine, code, at, instrumented);
+    for (uint32_t at = 0; at + 1 < flow->node_count; at++)
+        code->steps[at].kind = (uint16_t)paired_kind(&code->steps[at]);
+    return !code->arena.failed && !machine->context.stop;
+}
+
+void ges_code_drop(GesContext *context, GesCode *code)
+{
+    for (uint32_t at = 0; code->steps && at < code->flow.node_count; at++) {
+        const GesStep *step = &code->steps[at];
+        if (step->full == GES_STEP_property) {
+            ges_drop(context, ges_wrap(GES_PART, step->member.shape));
+        } else if (step->full == GES_STEP_send && step->site) {
+            ges_drop(context, step->site->tags);
+            ges_drop(context, step->site->cache.route);
+        }
+    }
+    ges_drop(context, code->flow.constants);
+    ges_program_release(code->program);
+    GesArena arena = code->arena;
+    ges_arena_drop(&arena);
+}

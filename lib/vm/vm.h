@@ -1,0 +1,57 @@
+/* The virtual machine as the host sees it: translate a program once, then run its handlers. */
+#ifndef GES_VM_VM_H
+#define GES_VM_VM_H
+
+#include <ges/native/machine.h>
+
+#include "analysis/flow.h"
+
+/* What an extension or an external constructor was linked to. */
+typedef struct GesImport {
+    GesFunction *function;
+    void *user;
+    const char *symbol;
+    const GesExternalType *type;       /* for a constructor, with */
+    const GesConstructor *constructor; /* its parameters, */
+    const uint32_t *arguments;         /* and which argument each of them is */
+} GesImport;
+
+/* A program as one host runs it. */
+typedef struct GesCode {
+    GesArena arena; /* holds all of this */
+    GesProgram *program;
+    GesFlow flow;
+    GesStep *steps;     /* one for each node */
+    GesValue *slots;    /* the frames, then the constants */
+    GesImport *imports; /* by binding; the host fills them in */
+    /* Room for the operands of any one node. */
+    GesValue *operands;
+    GesValue **places;
+} GesCode;
+
+/* `*code` has its arena and is otherwise zero. It is to be dropped whatever the outcome. */
+bool ges_translate(GesMachine *machine, const GesLayout *layout, GesCode *code);
+void ges_code_drop(GesContext *context, GesCode *code);
+
+typedef enum GesOutcome { GES_HANDLER_ENDED, GES_HANDLER_PAUSED, GES_HANDLER_STOPPED } GesOutcome;
+
+/* Makes a handler the one under way, and gives the slots for its arguments, which hold no
+ * references. */
+GES_INLINE GesValue *ges_machine_begin(GesMachine *machine, GesCode *code,
+                                       const GesFlowUnit *handler)
+{
+    machine->code = code;
+    machine->slots = code->slots;
+    machine->handler = handler;
+    machine->step = &code->steps[handler->first_node];
+    machine->ahead = machine->step->clock;
+    return &code->slots[handler->first_slot + 1];
+}
+
+/* Runs up to `allowance` portable instructions, and says how many. */
+GesOutcome ges_machine_run(GesMachine *machine, int64_t allowance, int64_t *used);
+/* Abandons the handler under way, and frees what it held. */
+void ges_machine_abandon(GesMachine *machine);
+GesLocation ges_machine_location(const GesMachine *machine);
+
+#endif
