@@ -40,7 +40,7 @@ static void say(GesSession *session, const char *text)
     ges_session_say(session);
 }
 
-static void list(GesInventory *inventory, char *argument)
+static void list(GesInventory *inventory, const char *argument)
 {
     (void)argument;
     list_from(inventory, 0, "");
@@ -62,12 +62,13 @@ static void unquote(char *path)
     path[kept] = '\0';
 }
 
-static void load(GesInventory *inventory, char *path)
+static void load(GesInventory *inventory, const char *typed)
 {
     GesTool *tool = inventory->session->tool;
     const char **paths = GES_ARENA_NEW(&tool->arena, const char *, 1);
+    char *path = ges_arena_text(&tool->arena, typed, strlen(typed));
     size_t first = inventory->count;
-    if (!paths) {
+    if (!paths || !path) {
         ges_tool_check(tool, GES_NO_MEMORY);
         return;
     }
@@ -86,21 +87,21 @@ static void unload_entry(GesInventory *inventory, GesEntry *entry)
     ges_inventory_unload(inventory, entry);
 }
 
-static void unload(GesInventory *inventory, char *selector)
+static void unload(GesInventory *inventory, const char *selector)
 {
     GesEntry *entry = ges_inventory_select(inventory, selector);
     if (entry)
         unload_entry(inventory, entry);
 }
 
-static void unload_all(GesInventory *inventory, char *argument)
+static void unload_all(GesInventory *inventory, const char *argument)
 {
     (void)argument;
     while (inventory->count > 0)
         unload_entry(inventory, inventory->entries);
 }
 
-static void reload(GesInventory *inventory, char *argument)
+static void reload(GesInventory *inventory, const char *argument)
 {
     (void)argument;
     if (ges_inventory_reload(inventory))
@@ -135,7 +136,7 @@ static void list_entry_handlers(GesSession *session, const GesEntry *entry)
     }
 }
 
-static void list_handlers(GesInventory *inventory, char *argument)
+static void list_handlers(GesInventory *inventory, const char *argument)
 {
     (void)argument;
     GesSession *session = inventory->session;
@@ -149,7 +150,7 @@ static void list_handlers(GesInventory *inventory, char *argument)
         list_entry_handlers(session, &inventory->entries[i]);
 }
 
-static void dump(GesInventory *inventory, char *selector)
+static void dump(GesInventory *inventory, const char *selector)
 {
     const GesEntry *entry = ges_inventory_select(inventory, selector);
     GesOutput output = ges_buffer_output(&inventory->session->line);
@@ -158,7 +159,7 @@ static void dump(GesInventory *inventory, char *selector)
         ges_session_say(inventory->session);
 }
 
-static void source(GesInventory *inventory, char *selector)
+static void source(GesInventory *inventory, const char *selector)
 {
     GesSession *session = inventory->session;
     const GesEntry *entry = ges_inventory_select(inventory, selector);
@@ -174,13 +175,13 @@ static void source(GesInventory *inventory, char *selector)
     }
 }
 
-static void help(GesInventory *inventory, char *topic);
+static void help(GesInventory *inventory, const char *topic);
 
 typedef struct Command {
     const char *name;
     const char *argument; /* empty if it takes none, and in brackets if it may be left out */
     const char *summary;
-    void (*run)(GesInventory *inventory, char *argument); /* NULL ends the session */
+    void (*run)(GesInventory *inventory, const char *argument); /* NULL ends the session */
 } Command;
 
 static const Command commands[] = {
@@ -219,7 +220,7 @@ static void describe(GesSession *session, const Command *command)
     ges_session_say(session);
 }
 
-static void help(GesInventory *inventory, char *topic)
+static void help(GesInventory *inventory, const char *topic)
 {
     GesSession *session = inventory->session;
     topic += *topic == ':';
