@@ -86,3 +86,4 @@ include completions/local.mk
 include lib/analysis/local.mk
 include lib/vm/local.mk
 include lib/host/local.mk
+include lib/emit/local.mk

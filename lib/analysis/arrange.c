@@ -147,7 +147,11 @@ static void arrange_unit(Arrangement *arrangement, GesFlowUnit *unit)
             const uint32_t target = arrangement->positions[node->jump.node];
             node->jump =
                 (GesEdge){target, flow->nodes[target].clock - node->clock - node->jump.cost};
+            flow->nodes[target].joins = true;
+            flow->nodes[target].entry |= &flow->nodes[target] <= node;
         }
+        node->entry |= node == &flow->nodes[unit->first_node] || node[-1].action == GES_ACT_CALL ||
+                       node[-1].action == GES_ACT_PARSE;
     }
 }
 

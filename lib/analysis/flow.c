@@ -36,7 +36,7 @@ static void optimize_unit(GesAnalysis *analysis, GesGraph *graph)
     const unsigned last = analysis->optimize ? 2 * ROUNDS + 1 : 0;
     for (unsigned pass = 0; pass <= last && !ges_analysis_failed(analysis); pass++) {
         GesArena scratch = ges_arena(&analysis->arena.allocator);
-        GesLiveness liveness;
+        GesLiveness liveness = {0};
         ges_thread_edges(analysis, graph, &scratch);
         if (analysis->optimize && !ges_analysis_failed(analysis)) {
             if (pass % 2 == 0 && pass < 2 * ROUNDS) {
@@ -112,4 +112,20 @@ bool ges_analyze(GesContext *context, const GesProgramData *data, const GesLayou
     ges_set_drop(context, &analysis.constants);
     ges_arena_drop(&analysis.arena);
     return done;
+}
+
+uint64_t ges_flow_fingerprint(const GesFlow *flow)
+{
+    uint64_t hash =
+        ges_mix(ges_hash_bytes(ges_version(), strlen(ges_version())), flow->frame_slots);
+    for (const GesNode *node = flow->nodes; node < flow->nodes + flow->node_count; node++) {
+        const uint32_t fields[] = {
+            node->action,          node->operation, node->flags,
+            node->jumps_on,        node->result,    node->detail,
+            (uint32_t)node->clock, node->jump.node, (uint32_t)node->jump.cost};
+        hash = ges_mix(hash, ges_hash_bytes((const char *)fields, sizeof fields));
+        for (uint32_t i = 0; i < node->count; i++)
+            hash = ges_mix(hash, node->operands[i]);
+    }
+    return hash;
 }

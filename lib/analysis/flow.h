@@ -14,6 +14,8 @@
 #ifndef GES_ANALYSIS_FLOW_H
 #define GES_ANALYSIS_FLOW_H
 
+#include <ges/native/quick.h>
+
 #include "program/layout.h"
 #include "value/table.h"
 
@@ -48,19 +50,6 @@ typedef enum GesNodeFlag {
     GES_NODE_TAGGED = 0x80
 } GesNodeFlag;
 
-/* The values on which a node jumps. */
-typedef enum GesJumpMask {
-    GES_ON_FALSE = 1 << GES_FALSE,
-    GES_ON_TRUE = 1 << GES_TRUE,
-    GES_ON_UNKNOWN = 1 << GES_UNKNOWN,
-    GES_ON_NOTHING = 8
-} GesJumpMask;
-
-GES_INLINE unsigned ges_jump_class(GesValue value)
-{
-    return ges_is_nothing(value) ? GES_ON_NOTHING : 1U << ges_truth(value);
-}
-
 /* An operand is a slot, with these marks. Only a unit being optimized marks its constants. */
 #define GES_DIES UINT32_C(0x80000000) /* nothing reads it afterward, so it may be moved from */
 #define GES_CONSTANT UINT32_C(0x40000000)
@@ -77,7 +66,9 @@ typedef struct GesNode {
     uint8_t action;    /* a GesAction */
     uint8_t operation; /* a GesOperationId */
     uint8_t flags;
-    uint8_t jumps_on;   /* GesJumpMask bits */
+    uint8_t jumps_on;   /* GES_ON_TRUE and the like */
+    bool joins;         /* in a flow, something jumps here */
+    bool entry;         /* and generated code can take over here */
     uint16_t address;   /* of the portable instruction */
     uint16_t depth;     /* of inlined calls */
     uint32_t registers; /* portable ones in use in this unit */
@@ -115,6 +106,9 @@ typedef struct GesFlow {
  * it has nodes for each portable instruction. False if memory runs out. */
 bool ges_analyze(GesContext *context, const GesProgramData *data, const GesLayout *layout,
                  bool optimize, GesArena *arena, GesFlow *flow);
+
+/* A number that changes if anything that generated code depends on does. */
+uint64_t ges_flow_fingerprint(const GesFlow *flow);
 
 /* The signature of a binding. Its name is not checked, so it may be `initialization`. */
 GesValue ges_binding_signature(GesContext *context, const GesProgramData *data,

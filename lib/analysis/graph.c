@@ -1,7 +1,7 @@
-/* The shape of a unit's graph: where edges really lead, what is reachable, and what is live. */
+/* The shape of a unit's graph: where edges really lead, and what is reachable. */
 #include "analysis/unit.h"
 
-enum { LONGEST_THREAD = 256, MOST_SWEEPS = 80, MOST_LIVE_WORDS = 1 << 20 };
+enum { LONGEST_THREAD = 256 };
 
 void ges_make_pass(GesNode *node)
 {
@@ -56,45 +56,4 @@ void ges_thread_edges(GesAnalysis *analysis, GesGraph *graph, GesArena *scratch)
             graph->nodes[at].next.node = GES_NO_NODE;
         }
     }
-}
-
-/* Returns whether the node's set grew. `live` is scratch. */
-static bool update_liveness(const GesLiveness *liveness, const GesNode *node, size_t at,
-                            size_t slots, uint64_t *live)
-{
-    const size_t words = liveness->words;
-    for (size_t word = 0; word < words; word++)
-        live[word] =
-            (node->next.node == GES_NO_NODE ? 0 : liveness->bits[node->next.node * words + word]) |
-            (node->jump.node == GES_NO_NODE ? 0 : liveness->bits[node->jump.node * words + word]);
-    for (uint32_t i = 0; i < ges_write_count(node); i++)
-        live[ges_written_slot(node, i) / 64] &= ~(UINT64_C(1) << ges_written_slot(node, i) % 64);
-    for (uint32_t i = 0; i < ges_read_count(node); i++) {
-        const uint32_t slot = ges_slot_of(node->operands[i]);
-        if (slot < slots)
-            live[slot / 64] |= UINT64_C(1) << slot % 64;
-    }
-    bool grew = false;
-    for (size_t word = 0; word < words; word++) {
-        grew |= liveness->bits[at * words + word] != live[word];
-        liveness->bits[at * words + word] = live[word];
-    }
-    return grew;
-}
-
-bool ges_find_liveness(const GesNode *nodes, size_t count, size_t slots, GesArena *arena,
-                       GesLiveness *liveness)
-{
-    const size_t words = slots / 64 + 1;
-    if (count * words > MOST_LIVE_WORDS)
-        return false;
-    *liveness = (GesLiveness){GES_ARENA_NEW(arena, uint64_t, (count + 1) * words), words};
-    bool grew = true;
-    for (unsigned sweep = 0; liveness->bits && grew && sweep < MOST_SWEEPS; sweep++) {
-        grew = false;
-        for (size_t at = count; at-- > 0;)
-            grew |=
-                update_liveness(liveness, &nodes[at], at, slots, &liveness->bits[count * words]);
-    }
-    return !grew;
 }

@@ -5,6 +5,8 @@ libges_la_SOURCES += \
 	lib/analysis/flow.c \
 	lib/analysis/flow.h \
 	lib/analysis/graph.c \
+	lib/analysis/liveness.c \
+	lib/analysis/liveness.h \
 	lib/analysis/propagate.c \
 	lib/analysis/simplify.c \
 	lib/analysis/unit.h

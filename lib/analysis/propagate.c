@@ -164,7 +164,7 @@ static void rewrite(Propagation *pass, GesNode *node)
     if (node->action == GES_ACT_MOVE && node->operands[0] == node->result)
         ges_make_pass(node);
     if (node->action == GES_ACT_TEST && node->operands[0] & GES_CONSTANT) {
-        if (node->jumps_on & ges_jump_class(ges_constant_value(pass->analysis, node->operands[0])))
+        if (ges_jumps_on(ges_constant_value(pass->analysis, node->operands[0]), node->jumps_on))
             node->next = node->jump;
         ges_make_pass(node);
     }

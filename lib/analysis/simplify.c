@@ -41,7 +41,7 @@ static bool merge(GesAnalysis *analysis, GesNode *node, const GesNode *after,
     if (after->action == GES_ACT_TEST && node->action == GES_ACT_MOVE &&
         node->operands[0] & GES_CONSTANT) {
         const bool jumps =
-            after->jumps_on & ges_jump_class(ges_constant_value(analysis, node->operands[0]));
+            ges_jumps_on(ges_constant_value(analysis, node->operands[0]), after->jumps_on);
         node->next = through(node->next, jumps ? after->jump : after->next);
         return true;
     }

@@ -2,7 +2,7 @@
 #ifndef GES_ANALYSIS_UNIT_H
 #define GES_ANALYSIS_UNIT_H
 
-#include "analysis/flow.h"
+#include "analysis/liveness.h"
 #include "value/equality.h"
 
 typedef struct GesGraph {
@@ -53,29 +53,6 @@ void ges_expand(GesAnalysis *analysis, GesGraph *graph);
 void ges_thread_edges(GesAnalysis *analysis, GesGraph *graph, GesArena *scratch);
 void ges_make_pass(GesNode *node);
 void ges_make_move(GesNode *node, uint32_t operand);
-
-/* The slots that are live as each node begins. */
-typedef struct GesLiveness {
-    uint64_t *bits;
-    size_t words;
-} GesLiveness;
-
-/* False if the graph is too large or too tangled to be worth it. */
-bool ges_find_liveness(const GesNode *nodes, size_t count, size_t slots, GesArena *arena,
-                       GesLiveness *liveness);
-
-static inline bool ges_is_live(const GesLiveness *liveness, uint32_t node, uint32_t slot)
-{
-    return node != GES_NO_NODE &&
-           liveness->bits[node * liveness->words + slot / 64] >> slot % 64 & 1;
-}
-
-static inline bool ges_is_live_after(const GesLiveness *liveness, const GesNode *node,
-                                     uint32_t slot)
-{
-    return ges_is_live(liveness, node->next.node, slot) ||
-           ges_is_live(liveness, node->jump.node, slot);
-}
 
 void ges_propagate(GesAnalysis *analysis, GesGraph *graph, GesArena *scratch);
 void ges_simplify(GesAnalysis *analysis, GesGraph *graph, const GesLiveness *liveness);

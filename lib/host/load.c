@@ -3,6 +3,7 @@
 
 #include "host/host.h"
 #include "program/model.h"
+#include "program/seal.h"
 #include "value/message.h"
 #include "value/text.h"
 
@@ -120,6 +121,24 @@ static GesStatus attach(GesHost *host, GesInstance *instance, int32_t priority,
     return GES_OK;
 }
 
+static GesStatus attach_native(GesCode *code, const GesNative *native, const GesReporter *reporter)
+{
+    const char *problem =
+        "the native code was made for another release of the library; generate it again";
+    uint8_t hash[32];
+    ges_program_hash(code->program, hash);
+    if (native->abi == GES_NATIVE_ABI) {
+        uint32_t at = 0;
+        while (at < native->count && memcmp(native->programs[at].hash, hash, sizeof hash) != 0)
+            at++;
+        if (at == native->count)
+            problem = "the native code was made from another program; generate it again";
+        else if (ges_attach_native(code, &native->programs[at]))
+            return GES_OK;
+    }
+    return refuse(code->program, reporter, "link.mismatchedNativeCode", problem);
+}
+
 static GesStatus prepare(GesHost *host, GesCode *code, const GesReporter *reporter)
 {
     GesArena scratch = ges_arena(ges_allocator_of(host));
@@ -154,6 +173,8 @@ GesStatus ges_host_load(GesHost *host, const GesProgram *program, const GesLoadO
     /* Many bindings can name one long list, so even loading has a bound on its work. */
     ges_context_of(host)->work = ges_limit_default(GES_MAX_WORK);
     GesStatus status = prepare(host, &instance->code, reporter);
+    if (!status && options && options->native)
+        status = attach_native(&instance->code, options->native, reporter);
     if (!status)
         status = attach(host, instance, options ? options->priority : 0, reporter);
     if (status)

@@ -25,9 +25,9 @@ static const GesFlowUnit *unit_of(const GesCode *code, const GesStep *step)
 static GesValue *enter(GesMachine *machine, const GesFlowUnit *callee, int64_t cost)
 {
     GesValue *frame = &machine->slots[callee->first_slot];
-    ges_store(&machine->context, frame, ges_make_integer(machine->step - machine->code->steps));
+    ges_store(&machine->context, frame, ges_make_integer(machine->step - machine->steps));
     machine->fuel -= machine->step->clock + cost;
-    machine->step = &machine->code->steps[callee->first_node];
+    machine->step = &machine->steps[callee->first_node];
     return frame + 1;
 }
 
@@ -50,7 +50,7 @@ static void measure_calls(const GesMachine *machine, GesValue *depth, GesValue *
         const GesFlowUnit *unit = unit_of(machine->code, step);
         if (unit->handler)
             return;
-        step = &machine->code->steps[machine->slots[unit->first_slot].bits];
+        step = &machine->steps[machine->slots[unit->first_slot].bits];
         if (step->node->action == GES_ACT_PARSE) {
             depth->bits += ges_list_of(outer->items[outer->length - 1])->items[DEPTH].bits;
             registers->bits += ges_list_of(outer->items[outer->length - 1])->items[REGISTERS].bits;
@@ -145,7 +145,7 @@ void ges_run_return(GesMachine *machine)
     const GesFlowUnit *unit = &machine->code->flow.units[step->node->detail];
     GesValue *frame = &machine->slots[unit->first_slot];
     const GesValue result = ges_fetch(machine->slots, step->node->operands[0]);
-    machine->step = &machine->code->steps[frame->bits];
+    machine->step = &machine->steps[frame->bits];
     machine->fuel += machine->step->clock - step->clock - 1;
     ges_release_slots(&machine->context, frame, unit->slot_count);
     if (machine->step->node->action == GES_ACT_CALL) {

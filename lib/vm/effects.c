@@ -72,7 +72,7 @@ bool ges_run_send(GesMachine *machine)
 static GesValue construct(GesMachine *machine, const GesNode *node, const GesImport *import)
 {
     GesContext *context = &machine->context;
-    GesValue *arguments = machine->code->operands;
+    GesValue *arguments = machine->operands;
     for (uint32_t i = 0; i < node->count; i++)
         arguments[i] =
             ges_conform_to(context, &import->constructor->parameters[i].type,
@@ -144,6 +144,13 @@ GesValue ges_run_operation(GesMachine *machine)
         node->result != GES_NO_SLOT && node->operation != GES_DO_cast_nothing)
         trace_nothing(machine, node);
     return result;
+}
+
+GesValue ges_run_finish(GesMachine *machine)
+{
+    const GesNode *node = machine->step->node;
+    return ges_builder_finish(&machine->context, &machine->slots[ges_slot_of(node->operands[0])],
+                              node->detail, node->flags & GES_NODE_DESCENDING);
 }
 
 bool ges_run_unpack(GesMachine *machine)

@@ -18,33 +18,18 @@ GES_INLINE GesValue ges_fetch(GesValue *slots, uint32_t operand)
     return value;
 }
 
-GES_INLINE void ges_release_slots(GesContext *context, GesValue *slots, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (ges_is_counted(slots[i]))
-            ges_drop(context, ges_take(&slots[i]));
-}
-
 /* Borrows a node's operands into the code's row for them. */
 GES_INLINE GesValue *ges_gather(const GesMachine *machine, const GesNode *node)
 {
-    GesValue *operands = machine->code->operands;
+    GesValue *operands = machine->operands;
     for (uint32_t i = 0; i < node->count; i++)
         operands[i] = machine->slots[ges_slot_of(node->operands[i])];
     return operands;
 }
 
-/* Returns whether the host accepted the message. */
-bool ges_run_send(GesMachine *machine);
-GesValue ges_run_external(GesMachine *machine);
 /* An operation on the numeric views of its operands, or one that instruments are watching. */
 GesValue ges_run_operation(GesMachine *machine);
-/* Returns whether there was an item. */
-bool ges_run_unpack(GesMachine *machine);
-
-/* These set the machine's next step and its fuel themselves. */
-void ges_run_call(GesMachine *machine);
-void ges_run_return(GesMachine *machine);
+/* Sets the machine's next step and its fuel itself. */
 void ges_run_parse(GesMachine *machine);
 
 GesOutcome ges_interpret(GesMachine *machine);

@@ -3,13 +3,13 @@
 #define GES_VM_FULL_STEPS_H
 
 #include "value/context.h"
-#include "value/iterator.h"
+
+#include "vm/kinds.h"
 #include "vm/run.h"
 
 GES_INLINE bool jumps_on(const Run *run, GesValue value)
 {
-    return run->step->node->jumps_on &
-           (value.tag == GES_BOOLEAN ? 1U << value.bits : ges_jump_class(value));
+    return ges_jumps_on(value, run->step->node->jumps_on);
 }
 
 GES_INLINE GesValue operand(const Run *run, uint32_t index)
@@ -95,8 +95,7 @@ GES_INLINE Next step_next(Run *run)
 
 GES_INLINE Next step_close(Run *run)
 {
-    if (ges_is_iterator(left(run)))
-        ges_drop(context_of(run), ges_take(slot(run, run->step->left)));
+    ges_put(slot(run, run->step->left), ges_closed(context_of(run), left(run)));
     return onward(run);
 }
 
@@ -154,9 +153,7 @@ GES_INLINE Next step_rare(Run *run)
         return onward(run);
     case GES_ACT_OPERATE: return deliver(run, ges_run_operation(run->machine));
     case GES_ACT_EXTERNAL: return deliver(run, ges_run_external(run->machine));
-    case GES_ACT_FINISH:
-        return deliver(run, ges_builder_finish(context, slot(run, run->step->left), node->detail,
-                                               node->flags & GES_NODE_DESCENDING));
+    case GES_ACT_FINISH: return deliver(run, ges_run_finish(run->machine));
     case GES_ACT_UNPACK: {
         const bool more = ges_run_unpack(run->machine);
         return context->stop ? LEAVE : jump_if(run, !more);
@@ -167,6 +164,16 @@ GES_INLINE Next step_rare(Run *run)
                            "the arguments do not fit the signature");
         return LEAVE;
     }
+}
+
+/* Generated code runs until it has to leave a step to the interpreter. */
+GES_INLINE Next step_native(Run *run)
+{
+    const GesStep *entry = run->step;
+    const Next next = transfer(run, run->machine->code->native->units[entry->unit]);
+    if (next == LEAVE || run->fuel <= run->step->clock || run->step->full == GES_STEP_end)
+        return LEAVE;
+    return run->step == entry ? NOT_QUICK : ELSEWHERE;
 }
 
 /* Announces an instruction, and then leaves it to its full kind. Nothing runs ahead. */

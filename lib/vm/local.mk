@@ -1,3 +1,5 @@
+pkginclude_HEADERS += lib/include/ges/native.h
+
 libges_la_SOURCES += \
 	lib/vm/calls.c \
 	lib/vm/effects.c \

@@ -87,11 +87,11 @@ GES_INLINE Next step_map(Run *run)
 GES_INLINE Next step_advance(Run *run)
 {
     GesValue item = GES_NOTHING_VALUE;
-    const GesQuickNext found = ges_quick_next(context_of(run), left(run), &item);
-    if (found == GES_NEXT_NOT_QUICK)
+    bool more = false;
+    if (!ges_quick_next(context_of(run), left(run), &item, &more))
         return NOT_QUICK;
     store(run, ges_retain(item));
-    return jump_if(run, found == GES_NEXT_END);
+    return jump_if(run, !more);
 }
 
 /* A jump back to the head of a loop, and that head. */

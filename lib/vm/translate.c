@@ -198,6 +198,28 @@ bool ges_translate(GesMachine *machine, const GesLayout *layout, GesCode *code)
     return !code->arena.failed && !machine->context.stop;
 }
 
+bool ges_attach_native(GesCode *code, const GesNativeProgram *native)
+{
+    const GesFlow *flow = &code->flow;
+    if (flow->node_count && code->steps[0].kind == GES_STEP_instrumented)
+        return true;
+    if (native->fingerprint != ges_flow_fingerprint(flow))
+        return false;
+    code->native = native;
+    for (uint32_t unit = 0; unit < flow->unit_count; unit++) {
+        GesStep *step = &code->steps[flow->units[unit].first_node];
+        /* No step may run on into an entry, so none is paired. */
+        for (uint32_t left = native->units[unit] ? flow->units[unit].node_count : 0; left > 0;
+             left--, step++) {
+            step->unit = unit;
+            step->kind = step->node->entry               ? GES_STEP_native
+                         : step->single == GES_STEP_loop ? step->full
+                                                         : step->single;
+        }
+    }
+    return true;
+}
+
 void ges_code_drop(GesContext *context, GesCode *code)
 {
     for (uint32_t at = 0; code->steps && at < code->flow.node_count; at++) {

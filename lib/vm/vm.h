@@ -2,7 +2,7 @@
 #ifndef GES_VM_VM_H
 #define GES_VM_VM_H
 
-#include <ges/native/machine.h>
+#include <ges/native.h>
 
 #include "analysis/flow.h"
 
@@ -20,6 +20,7 @@ typedef struct GesImport {
 typedef struct GesCode {
     GesArena arena; /* holds all of this */
     GesProgram *program;
+    const GesNativeProgram *native; /* or NULL */
     GesFlow flow;
     GesStep *steps;     /* one for each node */
     GesValue *slots;    /* the frames, then the constants */
@@ -31,6 +32,8 @@ typedef struct GesCode {
 
 /* `*code` has its arena and is otherwise zero. It is to be dropped whatever the outcome. */
 bool ges_translate(GesMachine *machine, const GesLayout *layout, GesCode *code);
+/* Hands over to generated code at each entry. False if it was not made from this flow. */
+bool ges_attach_native(GesCode *code, const GesNativeProgram *native);
 void ges_code_drop(GesContext *context, GesCode *code);
 
 typedef enum GesOutcome { GES_HANDLER_ENDED, GES_HANDLER_PAUSED, GES_HANDLER_STOPPED } GesOutcome;
@@ -41,7 +44,9 @@ GES_INLINE GesValue *ges_machine_begin(GesMachine *machine, GesCode *code,
                                        const GesFlowUnit *handler)
 {
     machine->code = code;
+    machine->steps = code->steps;
     machine->slots = code->slots;
+    machine->operands = code->operands;
     machine->handler = handler;
     machine->step = &code->steps[handler->first_node];
     machine->ahead = machine->step->clock;

@@ -128,20 +128,33 @@ GES_INLINE GesValue ges_load(const GesValue *place)
     return (GesValue){tag, place->bits};
 }
 
+GES_INLINE void ges_put(GesValue *place, GesValue value)
+{
+    __asm__("" : "+r"(value.bits));
+    place->tag = value.tag;
+    place->bits = value.bits;
+}
+
 /* Moves a reference into a place that holds one, and out of it. */
 GES_INLINE void ges_store(GesContext *context, GesValue *place, GesValue value)
 {
-    const GesValue old = *place;
-    place->tag = value.tag;
-    place->bits = value.bits;
-    ges_drop(context, old);
+    if (GES_UNLIKELY(ges_is_counted(*place)))
+        ges_drop_object(context, ges_object_of(*place));
+    ges_put(place, value);
 }
 
 GES_INLINE GesValue ges_take(GesValue *place)
 {
-    const GesValue value = *place;
+    const GesValue value = ges_load(place);
     *place = GES_NOTHING_VALUE;
     return value;
+}
+
+GES_INLINE void ges_release_slots(GesContext *context, GesValue *slots, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (ges_is_counted(slots[i]))
+            ges_drop(context, ges_take(&slots[i]));
 }
 
 /* Pays for work about to be done, at about a unit for each item or eight bytes visited. */

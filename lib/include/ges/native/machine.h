@@ -27,6 +27,7 @@ typedef struct GesStep {
     uint8_t axis;
     uint32_t result, left, right;
     int32_t toll, clock;
+    uint32_t unit;
     struct GesStep *target;
     union {
         GesMemberCache member;
@@ -49,7 +50,8 @@ typedef bool GesSendHook(GesHost *host, GesValue message, unsigned flags, int64_
 typedef struct GesMachine {
     GesContext context;
     struct GesCode *code;
-    GesValue *slots;
+    GesStep *steps; /* these three are the code's */
+    GesValue *slots, *operands;
     GesStep *step; /* the next to run, or NULL if no handler is under way */
     int64_t fuel;
     int64_t ahead; /* instructions that were run before any budget paid for them */
@@ -59,5 +61,15 @@ typedef struct GesMachine {
     GesSendHook *send;
     GesInstruments instruments;
 } GesMachine;
+
+/* Each runs the machine's current step, with its operands in their slots. The
+ * first says whether the host accepted the message, and the second whether there was an item. */
+bool ges_run_send(GesMachine *machine);
+bool ges_run_unpack(GesMachine *machine);
+GesValue ges_run_external(GesMachine *machine);
+GesValue ges_run_finish(GesMachine *machine);
+/* These two set its next step and its fuel themselves. */
+void ges_run_call(GesMachine *machine);
+void ges_run_return(GesMachine *machine);
 
 #endif

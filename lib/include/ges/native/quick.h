@@ -10,6 +10,23 @@
 #include <ges/native/scalar.h>
 #include <ges/native/spatial.h>
 
+/* The values on which a jump is taken, as bits. */
+enum {
+    GES_ON_FALSE = 1 << GES_FALSE,
+    GES_ON_TRUE = 1 << GES_TRUE,
+    GES_ON_UNKNOWN = 1 << GES_UNKNOWN,
+    GES_ON_NOTHING = 8
+};
+
+GES_INLINE bool ges_jumps_on(GesValue value, unsigned mask)
+{
+    if (GES_LIKELY(value.tag == GES_BOOLEAN))
+        return value.bits ? mask & GES_ON_TRUE : mask & GES_ON_FALSE;
+    if (ges_is_nothing(value) || mask == GES_ON_NOTHING)
+        return ges_is_nothing(value) && mask & GES_ON_NOTHING;
+    return mask >> ges_truth(value) & 1;
+}
+
 GES_INLINE bool ges_plain_integers(GesValue left, GesValue right)
 {
     return left.tag == GES_INTEGER && right.tag == GES_INTEGER;
@@ -163,19 +180,18 @@ GES_INLINE bool ges_quick_index(GesValue index, GesValue list, GesValue *result)
 GesValue ges_cached_member(GesContext *context, GesValue name, GesValue object,
                            GesMemberCache *cache);
 
-typedef enum GesQuickNext { GES_NEXT_NOT_QUICK, GES_NEXT_ITEM, GES_NEXT_END } GesQuickNext;
-
-/* The item is borrowed from the iterator. */
-GES_INLINE GesQuickNext ges_quick_next(GesContext *context, GesValue value, GesValue *item)
+/* Unless there are no `more`, the item is borrowed from the iterator. */
+GES_INLINE bool ges_quick_next(GesContext *context, GesValue value, GesValue *item, bool *more)
 {
     GesIterator *iterator = ges_pointer_of(value);
     if (GES_UNLIKELY(value.tag != (GES_ITERATOR | GES_COUNTED) ||
                      iterator->iteration > GES_OVER_INTEGERS))
-        return GES_NEXT_NOT_QUICK;
-    if (GES_UNLIKELY(iterator->remaining == 0))
-        return GES_NEXT_END;
+        return false;
+    *more = iterator->remaining != 0;
+    if (GES_UNLIKELY(!*more))
+        return true;
     if (GES_UNLIKELY(context->loops == 0))
-        return GES_NEXT_NOT_QUICK;
+        return false;
     context->loops--;
     iterator->remaining--;
     const uint64_t at = iterator->cursor;
@@ -184,9 +200,18 @@ GES_INLINE GesQuickNext ges_quick_next(GesContext *context, GesValue value, GesV
         *item = ges_make_integer((int64_t)at);
     } else {
         iterator->cursor = at + sizeof(GesValue);
-        *item = *(const GesValue *)(uintptr_t)at;
+        *item = ges_load((const GesValue *)(uintptr_t)at);
     }
-    return GES_NEXT_ITEM;
+    return true;
+}
+
+/* Takes a value, and gives what is left of it once it is closed. */
+GES_INLINE GesValue ges_closed(GesContext *context, GesValue value)
+{
+    if (value.tag != (GES_ITERATOR | GES_COUNTED))
+        return value;
+    ges_drop(context, value);
+    return GES_NOTHING_VALUE;
 }
 
 /* The place for one more item in a list builder, which the caller fills; or NULL. */

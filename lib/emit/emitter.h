@@ -1,0 +1,48 @@
+/* The state of the C back end while it writes one unit, and its small phrases. */
+#ifndef GES_EMIT_EMITTER_H
+#define GES_EMIT_EMITTER_H
+
+#include "analysis/liveness.h"
+#include "support/buffer.h"
+
+typedef struct GesEmitter {
+    GesBuffer *out;
+    size_t program;
+    const GesFlow *flow;
+    const bool *compiled; /* for each unit */
+    const GesFlowUnit *unit;
+    GesLiveness liveness;
+    bool *leaves; /* for each of the unit's nodes, whether anything leaves there */
+    const GesNode *node;
+    uint32_t at;
+    int depth; /* of indentation */
+} GesEmitter;
+
+/* A short piece of C, by value. */
+typedef struct GesPhrase {
+    char text[96];
+} GesPhrase;
+
+/* Writes a line. Braces at its ends change the indentation. */
+__attribute__((format(printf, 2, 3))) void ges_line(GesEmitter *emitter, const char *format, ...);
+
+/* An operand of the current node, borrowed; and as a reference to be handed over. */
+GesPhrase ges_operand(const GesEmitter *emitter, uint32_t index);
+GesPhrase ges_owned_operand(const GesEmitter *emitter, uint32_t index);
+/* Drops the operands that die at the node, except those in `handed_over`, which has a bit for each.
+ */
+void ges_drop_operands(GesEmitter *emitter, uint64_t handed_over);
+
+/* The check of the budget before something observable. */
+void ges_emit_check(GesEmitter *emitter);
+void ges_emit_leave(GesEmitter *emitter, uint32_t node);
+/* Moves the locals that are live at a node to their slots, or from them. */
+void ges_emit_spill(GesEmitter *emitter, uint32_t node);
+void ges_emit_reload(GesEmitter *emitter, uint32_t node);
+
+void ges_emit_node(GesEmitter *emitter);
+void ges_emit_operation(GesEmitter *emitter);
+/* Gives `result` to the node's slot, and follows the jump if `condition`, which may be NULL. */
+void ges_emit_edges(GesEmitter *emitter, const char *condition);
+
+#endif

@@ -1,0 +1,7 @@
+libcommon_a_SOURCES += \
+	lib/emit/emit.c \
+	lib/emit/emit.h \
+	lib/emit/emitter.c \
+	lib/emit/emitter.h \
+	lib/emit/nodes.c \
+	lib/emit/operations.c
