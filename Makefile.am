@@ -87,3 +87,12 @@ include lib/analysis/local.mk
 include lib/vm/local.mk
 include lib/host/local.mk
 include lib/emit/local.mk
+include lib/syntax/local.mk
+include lib/compile/local.mk
+include tools/ges-parse/local.mk
+include tools/ges-lower/local.mk
+include tools/ges-asm/local.mk
+include tools/ges-dump/local.mk
+include tools/ges-run/local.mk
+include tools/ges-link/local.mk
+include tools/ges-conform/local.mk

@@ -6,5 +6,6 @@ libcommon_a_SOURCES += \
 	lib/common/options.h \
 	lib/common/output.c \
 	lib/common/output.h \
+	lib/common/programs.c \
 	lib/common/programs.h \
 	lib/common/tool.h

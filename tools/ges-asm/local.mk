@@ -1,0 +1,2 @@
+bin_PROGRAMS += ges-asm
+ges_asm_SOURCES = tools/ges-asm/main.c

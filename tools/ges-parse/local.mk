@@ -1,0 +1,2 @@
+bin_PROGRAMS += ges-parse
+ges_parse_SOURCES = tools/ges-parse/main.c
