@@ -43,7 +43,7 @@ static void pump_past_limits(GesSession *session)
         if (session->errors == errors || session->overflowed || ges_host_is_idle(session->host))
             return;
         if (limit > 0 && processed >= limit && result.state == GES_RUN_LIMIT_REACHED) {
-            ges_report_limit(
+            ges_explain_limit(
                 session, &(GesLimitEvent){.name = ges_limit_name(GES_MAX_PROCESSED_EVENTS_PER_RUN),
                                           .limit = limit,
                                           .stopped = true});

@@ -52,7 +52,7 @@ static void append_remedy(GesBuffer *message, const char *name)
         ges_buffer_printf(message, "; raise it with --limit %s=N", name);
 }
 
-void ges_report_limit(void *user, const GesLimitEvent *event)
+void ges_explain_limit(void *user, const GesLimitEvent *event)
 {
     GesSession *session = user;
     session->overflowed |=

@@ -10,7 +10,7 @@
 
 /* Callbacks whose user data is the session. */
 void ges_report_diagnostic(void *user, const GesDiagnostic *diagnostic);
-void ges_report_limit(void *user, const GesLimitEvent *event);
+void ges_explain_limit(void *user, const GesLimitEvent *event);
 
 /* A diagnostic with no place of its own gets that of the event being handled. */
 void ges_report(GesSession *session, GesSeverity severity, GesDiagnostic diagnostic);

@@ -40,7 +40,7 @@ static GesHostOptions host_options(GesSession *session)
         options.sink_takes_unreceived = true;
     }
     options.observer = (GesObserver){
-        .limit_reached = ges_report_limit, .error = session->reporter.report, .user = session};
+        .limit_reached = ges_explain_limit, .error = session->reporter.report, .user = session};
     options.instruments.user = session;
     if (settings->verbose)
         ges_trace_messages(&options.observer);
