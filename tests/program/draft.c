@@ -3,7 +3,6 @@
 
 #include <sha2.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #define STRING(text)           \
     {                          \
@@ -128,21 +127,4 @@ GesBuffer encoded(const GesProgram *program)
     GesBuffer bytes = {0};
     assert_int_equal(ges_program_append(program, NULL, &bytes), GES_OK);
     return bytes;
-}
-
-static void *resize_within(void *user, void *block, size_t old_size, size_t new_size)
-{
-    Budget *budget = user;
-    if (new_size && budget->allowed-- == 0)
-        return NULL;
-    budget->live += new_size - old_size;
-    if (new_size)
-        return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
-
-GesAllocator budget_allocator(Budget *budget)
-{
-    return (GesAllocator){resize_within, budget};
 }

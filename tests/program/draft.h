@@ -104,13 +104,6 @@ GesProgram *sealed(const GesProgramData *data);
 /* The canonical bytes. The caller drops the buffer. */
 GesBuffer encoded(const GesProgram *program);
 
-/* Counts the bytes in use, and fails the one allocation that follows the `allowed` first. */
-typedef struct Budget {
-    size_t allowed, live;
-} Budget;
-
-GesAllocator budget_allocator(Budget *budget);
-
 #define assert_accepted(draft) assert_int_equal(verdict_on(&(draft)->data).error, 0)
 #define assert_refused(draft, why, entry)                   \
     do {                                                    \

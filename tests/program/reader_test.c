@@ -1,6 +1,7 @@
 /* The reader: framing, limits, retention, bundles, damage and failing allocations. */
 #include <stdlib.h>
 
+#include "budget.h"
 #include "program/draft.h"
 #include "json/program.h"
 
@@ -309,7 +310,7 @@ static void any_allocation_may_fail(void **state)
     full.draft.data.code_count = GES_COUNT_OF(code);
     for (size_t failing = 0;; failing++) {
         Budget budget = {failing, 0};
-        const GesAllocator allocator = budget_allocator(&budget);
+        const GesAllocator allocator = {resize_within, &budget};
         GesProgram *program = NULL;
         size_t size = 0;
         GesStatus status = ges_program_seal(&full.draft.data, &allocator, NULL, &program);

@@ -4,6 +4,8 @@
 #include <ges/host.h>
 #include <stdio.h>
 
+#include "budget.h"
+
 static void note(Transcript *transcript, const char *text)
 {
     const size_t size = strlen(transcript->text);
@@ -23,7 +25,7 @@ static Transcript run_in_frames(const GesProgram *program, int64_t budget)
 {
     Transcript transcript = {""};
     Budget memory = {SIZE_MAX, 0};
-    const GesAllocator allocator = budget_allocator(&memory);
+    const GesAllocator allocator = {resize_within, &memory};
     const GesSubscription done = {.message = "Done", .handle = note_done, .user = &transcript};
     GesHostOptions options = ges_host_defaults();
     options.allocator = &allocator;
