@@ -169,8 +169,7 @@ END
 }
 
 @test "--diagnostics=json writes one object a line" {
-    echo 'on Go { emit Done(a: absent(1)) }' >$'a "\xFF.ges'
-    run -1 ges-asm --diagnostics=json a*.ges
+    run -1 ges-asm --diagnostics=json $'a "\xFF.ges'
     assert_equal "$(jq -r .file <<<"$output")" 'a "�.ges'
     ges-asm good.ges | head -c 20 >cut.gesb
     run -1 ges-asm --diagnostics json cut.gesb
