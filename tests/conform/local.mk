@@ -1,4 +1,5 @@
 check_PROGRAMS += tests/conform/runner_test
+tests_conform_runner_test_SOURCES = tests/conform/runner_test.c tests/budget.h
 tests_conform_runner_test_LDADD = $(CONFORM_LIBS) $(CMOCKA_LIBS)
 
 TESTS += \

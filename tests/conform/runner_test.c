@@ -10,6 +10,7 @@
 
 #include <cmocka.h>
 
+#include "budget.h"
 #include "conform/report.h"
 #include "conform/worker.h"
 #include "support/memory.h"
@@ -373,6 +374,62 @@ static void a_bad_worker_fails_its_own_case_and_no_other(void **state)
     ges_suite_release(suite);
 }
 
+/* ---- Memory ---- */
+
+static void write_every_report(const GesRunReport *report, const GesSuite *suite, GesBuffer *out)
+{
+    size_t changes = 0;
+    ges_report_json(report, out);
+    ges_report_compact(report, &suite, 1, out);
+    ges_report_html(report, out);
+    ges_report_tap(report, out);
+    ges_report_received(report, suite, out, &changes);
+}
+
+static void parse_run_and_report(const GesAllocator *allocator, const char *text)
+{
+    GesSuiteLimits limits = ges_suite_default_limits();
+    GesSuiteError error;
+    GesSuite *suite = NULL;
+    GesStatus status = ges_suite_parse(allocator, text, strlen(text), &limits, &error, &suite);
+    if (status != GES_OK) {
+        assert_int_equal(status, GES_NO_MEMORY);
+        return;
+    }
+    GesEnvironment environment = ges_environment_defaults();
+    environment.allocator = allocator;
+    GesRunReport report;
+    GesBuffer out = {.allocator = allocator};
+    if (ges_conform_run_document(suite, &environment, NULL, &report) == GES_OK) {
+        /* Each of these cases fails, and a lack of memory must not make one pass. */
+        assert_int_equal(report.counts[GES_VERDICT_PASSED], 0);
+        write_every_report(&report, suite, &out);
+    }
+    ges_buffer_drop(&out);
+    ges_run_report_drop(&report);
+    ges_suite_release(suite);
+}
+
+static void any_allocation_may_fail(void **state)
+{
+    (void)state;
+    static const char text[] =
+        FRONT SNAPSHOT("old") CASE("run", "scriptApi",
+                                   "nativeHandlers: [{ message: Done, parameters: [items], emit: "
+                                   "[{ name: Seen, forwardArguments: true }] }]\n")
+            SOURCE STEPS CASE("value", "valueApi",
+                              "valueApi: { value: { type: ':Box', entries: [{ key: a, value: { "
+                              "type: ':Dice', rolls: [1] } }] } }\n")
+                EXPECT("value: { normalized: { type: ':Nothing' } }\n");
+    for (size_t allowed = 0;; allowed++) {
+        Budget budget = {.allowed = allowed};
+        parse_run_and_report(&(GesAllocator){resize_within, &budget}, text);
+        assert_int_equal(budget.live, 0);
+        if (budget.allowed <= allowed)
+            return;
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -384,6 +441,7 @@ int main(void)
         cmocka_unit_test(the_bound_itself_passes_and_a_bad_measurement_is_an_error),
         cmocka_unit_test(a_received_suite_needs_a_report_that_fits),
         cmocka_unit_test(the_compact_result_needs_one_result_for_each_case),
-        cmocka_unit_test(a_bad_worker_fails_its_own_case_and_no_other)};
+        cmocka_unit_test(a_bad_worker_fails_its_own_case_and_no_other),
+        cmocka_unit_test(any_allocation_may_fail)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
