@@ -96,3 +96,4 @@ include tools/ges-dump/local.mk
 include tools/ges-run/local.mk
 include tools/ges-link/local.mk
 include tools/ges-conform/local.mk
+include tests/conform/local.mk

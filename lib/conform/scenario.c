@@ -215,12 +215,19 @@ static bool can_go_on(Scenario *scenario)
     return !ges_trial_is_aborted(scenario->trial);
 }
 
+/* No message can be made for these, so a host is handed an error value, and must refuse it. */
+static bool names_endpoint(const GesDatum *input)
+{
+    return ges_datum_says(input, "name", "initialization") ||
+           ges_datum_says(input, "name", "undeliverable");
+}
+
 static void run_step(Scenario *scenario, const GesCaseStep *step)
 {
     GesTrial *trial = scenario->trial;
     const GesDatum *expected = step->expectation;
     GesValue message = ges_portable_message(trial->allocator, step->input);
-    if (ges_value_error(message)) {
+    if (ges_value_error(message) && !names_endpoint(step->input)) {
         ges_trial_abort(trial, GES_OUTCOME_UNHANDLED, "the input of step '%s' cannot be made: %s",
                         step->id, ges_value_error(message));
         return;

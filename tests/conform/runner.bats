@@ -16,8 +16,8 @@ changes() {
 }
 
 @test "the project's suites pass, and warmed dispatch allocates nothing" {
-    run -0 --separate-stderr ges-conform --profile c-allocator "$SUITES"
-    run jq -c '[.summary.passed == .summary.total, ([.cases[].performance.metrics[]?.measured] | length, unique)]' <<<"$output"
+    ges-conform --profile c-allocator -o result.json "$SUITES"
+    run jq -c '[.summary.passed == .summary.total, ([.cases[].performance.metrics[]?.measured] | length, unique)]' result.json
     assert_output '[true,16,["0"]]'
 }
 
@@ -73,7 +73,7 @@ lifecycle|/stepActions/pause/1/expectError|s/:nowhere.missing()//
 lifecycle|/stepActions/pause/1/expectError|/expectError/d
 lifecycle|/steps/pause/paused|s/paused: true/paused: false/
 lifecycle|/steps/pause/waiting|s/waiting: true/waiting: false/
-lifecycle|/steps/stray/accepted|/accepted: false/d;s/^  again:/&\n    paused: false/
+lifecycle|/steps/stray/accepted|/accepted: false/d
 lifecycle|/steps/stray/idleDurationMicroseconds|s/Microseconds: "0"/Microseconds: "none"/
 hosts|/hosts/0/nativeHandlers/door/actions/0/expectResult|s/expectResult: true/expectResult: false/
 observer|error runner.unhandledException compiling: the input was refused|s/publish Shout/publish (/
@@ -102,7 +102,7 @@ message|/message/createdMessageSignatureId|s/createdMessageSignatureId: .*/creat
 message|/message/json|s/"version":1/"version":2/
 message|/message/error|s/roundTripJson: true/json: "{"/
 message-error|/message/error|s/duplicateArgumentName/invalidMessage/
-message-error|/message/error|s/points, points/points/
+message-error|/message/error|s/"points "/extra/
 value|/value/normalized|/normalized/s/int64/binary64/
 value|/value/isNumeric|s/isNumeric: true/isNumeric: false/
 value|/value/hasValue|s/hasValue: true/hasValue: false/
