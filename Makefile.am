@@ -43,11 +43,12 @@ LDADD = libcommon.a libges-json.la libges-compiler.la libges.la $(ZLIB_LIBS)
 WHOLE_LIBGES = $(libges_la_OBJECTS)
 
 bin_PROGRAMS =
+EXTRA_PROGRAMS =
 dist_man_MANS =
 nodist_man_MANS =
 EXTRA_DIST = lib/exports.map
 BUILT_SOURCES =
-CLEANFILES =
+CLEANFILES = $(EXTRA_PROGRAMS)
 
 # ---- Tests ----
 
@@ -97,3 +98,4 @@ include tools/ges-run/local.mk
 include tools/ges-link/local.mk
 include tools/ges-conform/local.mk
 include tests/conform/local.mk
+include bench/local.mk
