@@ -53,26 +53,13 @@ static bool merge(GesAnalysis *analysis, GesNode *node, const GesNode *after,
         return false;
     if (is_operation(node, GES_DO_map) && is_operation(after, GES_DO_record))
         node->operands[node->count - 2] = after->operands[1];
+    else if (is_operation(node, GES_DO_range) && is_operation(after, GES_DO_iterate))
+        node->operation = GES_DO_iterate_range;
     else if (after->action != GES_ACT_MOVE)
         return false;
     node->result = after->result;
     absorb_edges(node, after);
     return true;
-}
-
-/* A range that is made only to be iterated is never made. The work moves to the
- * later node, because that is when a range which is too long is reported. */
-static void iterate_directly(const GesGraph *graph, GesNode *node, GesNode *after,
-                             const GesLiveness *liveness)
-{
-    if (is_operation(node, GES_DO_range) && is_operation(after, GES_DO_iterate) &&
-        graph->predecessors[node->next.node] == 1 &&
-        (after->result == node->result || !ges_is_live_after(liveness, after, node->result))) {
-        after->operation = GES_DO_range_iterator;
-        after->operands = node->operands;
-        after->count = node->count;
-        ges_make_pass(node);
-    }
 }
 
 void ges_simplify(GesAnalysis *analysis, GesGraph *graph, const GesLiveness *liveness)
@@ -88,15 +75,11 @@ void ges_simplify(GesAnalysis *analysis, GesGraph *graph, const GesLiveness *liv
         for (unsigned merges = 0; merges < 4 && node->result != GES_NO_SLOT &&
                                   node->action != GES_ACT_CLEAR && node->jump.node == GES_NO_NODE;
              merges++) {
-            GesNode *after = &graph->nodes[node->next.node];
+            const GesNode *after = &graph->nodes[node->next.node];
             /* Only a later node is still as the liveness describes it. */
-            if (after <= node || after->count == 0 || after->operands[0] != node->result)
+            if (after <= node || after->count == 0 || after->operands[0] != node->result ||
+                !merge(analysis, node, after, liveness))
                 break;
-            if (!merge(analysis, node, after, liveness)) {
-                if (merges == 0)
-                    iterate_directly(graph, node, after, liveness);
-                break;
-            }
         }
     }
 }

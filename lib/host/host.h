@@ -225,7 +225,7 @@ GesEnvelope *ges_envelope_new(GesHost *host, GesValue message, GesValue route);
 void ges_envelope_drop(GesHost *host, GesEnvelope *envelope);
 /* Takes the envelope. The id of the timer, or zero after a stop. */
 int64_t ges_schedule(GesHost *host, GesEnvelope *envelope, int64_t deadline);
-/* Moves the timers that are due to the queue. */
+/* Moves the timers that are due to the queue, and offers those that publish to the sink. */
 void ges_promote_timers(GesHost *host);
 /* Removes what a failed instance sent and what only it would have received; for NULL, everything.
  */

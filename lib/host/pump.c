@@ -121,8 +121,7 @@ GES_INLINE void take_message(GesHost *host)
 {
     host->active = ges_queue_pop(&host->queue);
     host->next_recipient = 0;
-    if (GES_UNLIKELY(host->active->publish))
-        ges_release_publication(host, host->active);
+
     if (GES_UNLIKELY(host->active->initializes))
         host->before_initialization = host->result;
 }

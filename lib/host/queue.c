@@ -81,8 +81,16 @@ int64_t ges_schedule(GesHost *host, GesEnvelope *envelope, int64_t deadline)
 void ges_promote_timers(GesHost *host)
 {
     const int64_t now = host->clock.now(host->clock.user);
-    while (host->timer_count && host->timers[0].deadline <= now)
-        ges_queue_push(&host->queue, pop_timer(host).envelope);
+    while (host->timer_count && host->timers[0].deadline <= now) {
+        GesEnvelope *envelope = pop_timer(host).envelope;
+        if (envelope->route)
+            ges_queue_push(&host->queue, envelope);
+        if (envelope->publish)
+            ges_release_publication(host, envelope);
+        envelope->publish = false;
+        if (!envelope->route)
+            ges_envelope_drop(host, envelope);
+    }
 }
 
 static bool survives(const GesEnvelope *envelope, const GesInstance *failed)

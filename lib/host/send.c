@@ -1,4 +1,6 @@
 /* The ways in which a message enters a host: received, emitted and published, now or later. */
+#include <stdio.h>
+
 #include "host/host.h"
 #include "value/external.h"
 #include "value/lifetime.h"
@@ -17,20 +19,34 @@ GES_INLINE GesValue route_of(GesHost *host, GesValue message, GesRouteCache *cac
 
 /* With `stops`, a full queue stops the handler; otherwise the message is only reported and dropped.
  */
-static bool has_room(GesHost *host, bool stops)
+static void refuse_for_room(GesHost *host, GesValue message, bool stops)
+{
+    GesContext *context = ges_context_of(host);
+    if (stops || is_initializing(host)) {
+        ges_stop_at_limit(context, GES_MAX_QUEUED_MESSAGES_PER_RUN);
+        return;
+    }
+    GesLimitEvent event = ges_limit_event(context, GES_MAX_QUEUED_MESSAGES_PER_RUN);
+    const GesValue name = ges_name(message);
+    char detail[160];
+    (void)snprintf(detail, sizeof detail, "%s. Dropped '%.100s'", event.detail,
+                   ges_text(&name, NULL));
+    event.detail = detail;
+    ges_report_limit(host, &event);
+}
+
+GES_INLINE bool has_room(GesHost *host, GesValue message, bool stops)
 {
     if (GES_LIKELY(!ges_queue_is_full(host)))
         return true;
-    GesContext *context = ges_context_of(host);
-    (stops || is_initializing(host) ? ges_require_within : ges_notice_unless_within)(
-        context, GES_MAX_QUEUED_MESSAGES_PER_RUN, ges_host_pending(host) + 1);
+    refuse_for_room(host, message, stops);
     return false;
 }
 
-GES_INLINE bool enqueue(GesHost *host, GesValue message, GesValue route, bool stops)
+GES_INLINE bool enqueue(GesHost *host, GesValue message, GesValue route)
 {
     GesEnvelope *envelope =
-        !ges_is_nothing(route) && !ges_context_of(host)->stop && has_room(host, stops)
+        !ges_is_nothing(route) && !ges_context_of(host)->stop && has_room(host, message, false)
             ? ges_envelope_new(host, message, route)
             : NULL;
     if (envelope) {
@@ -63,9 +79,9 @@ void ges_release_publication(GesHost *host, const GesEnvelope *envelope)
     offer_to_sink(host, envelope->message, &result);
 }
 
-static GesPublishResult publish(GesHost *host, GesValue message, GesValue route, bool stops)
+static GesPublishResult publish(GesHost *host, GesValue message, GesValue route)
 {
-    GesPublishResult result = {.local_accepted = enqueue(host, message, route, stops)};
+    GesPublishResult result = {.local_accepted = enqueue(host, message, route)};
     host->result.published++;
     GesEnvelope *waiting = is_initializing(host) && !ges_context_of(host)->stop
                                ? ges_envelope_new(host, message, GES_NOTHING_VALUE)
@@ -99,7 +115,7 @@ static bool send_later(GesHost *host, GesValue message, GesValue route, bool pub
         observe_emit(host, message, false);
         return true;
     }
-    GesEnvelope *envelope = !ges_context_of(host)->stop && has_room(host, true)
+    GesEnvelope *envelope = !ges_context_of(host)->stop && has_room(host, message, true)
                                 ? ges_envelope_new(host, message, route)
                                 : NULL;
     if (!envelope)
@@ -125,10 +141,12 @@ bool ges_send_from_script(GesHost *host, GesValue message, unsigned flags, int64
     bool accepted = true;
     if (GES_UNLIKELY(delay > 0))
         accepted = send_later(host, message, route, publishing, delay);
+    else if (flags & GES_SEND_ANSWERS && !ges_is_nothing(route) && !has_room(host, message, true))
+        accepted = false;
     else if (publishing)
-        publish(host, message, route, flags & GES_SEND_ANSWERS);
+        publish(host, message, route);
     else
-        observe_emit(host, message, enqueue(host, message, route, flags & GES_SEND_ANSWERS));
+        observe_emit(host, message, enqueue(host, message, route));
     ges_drop(ges_context_of(host), message);
     return accepted;
 }
@@ -149,9 +167,9 @@ static GesPublishResult send_from_callback(GesCall *call, GesValue message, bool
         return result;
     const GesValue route = call->context->stop ? GES_NOTHING_VALUE : route_of(host, own, NULL);
     if (publishing || (ges_is_nothing(route) && host->sink_takes_unreceived))
-        result = publish(host, own, route, false);
+        result = publish(host, own, route);
     else
-        result.local_accepted = observe_emit(host, own, enqueue(host, own, route, false));
+        result.local_accepted = observe_emit(host, own, enqueue(host, own, route));
     ges_drop(call->context, own);
     return result;
 }
@@ -172,8 +190,7 @@ static bool receive(GesHost *host, GesAside aside, GesValue message)
 {
     GesContext *context = ges_context_of(host);
     const bool accepted = host->state == GES_HOST_READY && ges_kind_of(message) == GES_MESSAGE &&
-                          !context->stop &&
-                          enqueue(host, message, route_of(host, message, NULL), false);
+                          !context->stop && enqueue(host, message, route_of(host, message, NULL));
     if (GES_UNLIKELY(context->stop == GES_STOPPED_BY_LIMIT && !aside.stop))
         ges_report_limit(host, &context->limit);
     ges_drop(context, message);

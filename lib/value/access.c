@@ -78,6 +78,8 @@ GesValue ges_op_count(GesContext *context, GesValue operand)
 {
     if (has_items(operand))
         return ges_make_integer(ges_length(operand));
+    if (ges_is_spatial(operand))
+        return ges_make_integer(3);
     if (ges_kind_of(operand) == GES_EXTERNAL)
         return ges_make_integer((int64_t)ges_external_type(operand)->field_count);
     if (!ges_is_iterator(operand))

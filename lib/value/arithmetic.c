@@ -216,7 +216,7 @@ static GesValue extreme(GesContext *context, GesValue left, GesValue right, int 
 {
     if (ges_is_nothing(left) || ges_is_nothing(right))
         return GES_NOTHING_VALUE;
-    const int order = ges_order(context, left, right);
+    const int order = ges_order(context, left, right, GES_BY_SORTING);
     return order == GES_UNORDERED ? GES_NOTHING_VALUE
                                   : ges_retain(order == losing_order ? right : left);
 }

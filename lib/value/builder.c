@@ -101,7 +101,7 @@ static GesValue finish_order(GesContext *context, GesValue pairs, bool descendin
 {
     GesList *list = ges_list_of(pairs);
     const uint32_t count = list->length / 2;
-    if (!ges_sort(context, list->items, count, 2, descending)) {
+    if (!ges_sort(context, list->items, count, 2, descending, GES_BY_SORTING)) {
         ges_drop(context, pairs);
         return GES_NOTHING_VALUE;
     }

@@ -176,8 +176,9 @@ GesValue ges_op_cast_unit(GesContext *context, GesValue left, GesValue right)
 {
     (void)context;
     const GesUnit unit = (GesUnit)right.bits;
-    const GesValue value = ges_is_spatial(left) ? left : ges_without_percentage(ges_numeric(left));
-    if (ges_is_nothing(value) || (unit && ges_unit_of(value) && ges_unit_of(value) != unit))
+    const GesValue value = ges_without_percentage(left);
+    if ((!ges_is_number(value) && !ges_is_spatial(value)) ||
+        (unit && ges_unit_of(value) && ges_unit_of(value) != unit))
         return GES_NOTHING_VALUE;
     return ges_is_spatial(value)
                ? ges_respatial(value, ges_kind_of(value), unit)

@@ -42,15 +42,11 @@ static GesValue over(GesContext *context, GesIteration iteration, GesValue sourc
 
 static GesValue over_range(GesContext *context, const GesRange *range)
 {
-    const bool allowed =
-        range->length <= context->limits[GES_MAX_RANGE_ITEMS] ||
-        ges_notice_unless_within(context, GES_MAX_RANGE_ITEMS, (uint64_t)range->length);
-    const int64_t length = allowed ? range->length : 0;
     if (!range->exact)
-        return over(context, GES_OVER_FLOATS, ges_make_range(context, range), length, NULL);
+        return over(context, GES_OVER_FLOATS, ges_make_range(context, range), range->length, NULL);
     GesIterator *iterator = ges_new_iterator(context, GES_OVER_INTEGERS, 0);
     if (iterator) {
-        iterator->remaining = length;
+        iterator->remaining = range->length;
         iterator->cursor = (uint64_t)range->from.integer;
         iterator->step = (uint64_t)range->step.integer;
     }
@@ -58,13 +54,25 @@ static GesValue over_range(GesContext *context, const GesRange *range)
 }
 
 /* The operands are the two bounds and the step. */
-GesValue ges_op_range_iterator(GesContext *context, const GesValue *operands, size_t count)
+GesValue ges_op_iterate_range(GesContext *context, const GesValue *operands, size_t count)
 {
     (void)count;
     GesRange range;
     return ges_measure_range(operands[0], operands[1], operands[2], &range)
                ? over_range(context, &range)
                : GES_NOTHING_VALUE;
+}
+
+/* The same for `from a to b` in a loop, which runs no iteration if it is too long. */
+GesValue ges_op_range_iterator(GesContext *context, const GesValue *operands, size_t count)
+{
+    const GesValue made = ges_op_iterate_range(context, operands, count);
+    GesIterator *iterator = ges_pointer_of(made);
+    if (iterator && iterator->remaining > context->limits[GES_MAX_RANGE_ITEMS]) {
+        ges_notice_unless_within(context, GES_MAX_RANGE_ITEMS, (uint64_t)iterator->remaining);
+        iterator->remaining = 0;
+    }
+    return made;
 }
 
 static GesValue over_fields(GesContext *context, GesValue source, GesIteration iteration)

@@ -71,7 +71,7 @@ GesList *ges_list_reserve(GesContext *context, GesValue *place, size_t more)
 GesValue ges_list_to_dice(GesContext *context, GesValue rolls)
 {
     GesList *list = ges_list_reserve(context, &rolls, 1);
-    if (!list || !ges_sort(context, list->items, list->length, 1, true)) {
+    if (!list || !ges_sort(context, list->items, list->length, 1, true, GES_BY_SORTING)) {
         ges_drop(context, rolls);
         return GES_NOTHING_VALUE;
     }

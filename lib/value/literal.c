@@ -113,8 +113,18 @@ static GesValue number(Reader *reader)
     peek(reader);
     const size_t size = strcspn(reader->at, " \t\r\n,])");
     reader->at += size;
-    const GesValue read = ges_read_number(reader->at - size, size);
-    return read.tag == GES_PERCENTAGE && isinf(ges_float_of(read)) ? GES_NOTHING_VALUE : read;
+    return ges_read_number(reader->at - size, size);
+}
+
+/* NaN is a numeric token too, with any suffix that a number may have. It spells nothing. */
+static bool is_nan(GesBytes token)
+{
+    char zero[4] = "0";
+    if (token.size < 3 || token.size > 5 || memcmp(token.bytes, "NaN", 3) != 0)
+        return false;
+    memcpy(zero + 1, token.bytes + 3, token.size - 3);
+    return !strpbrk(zero + 1, "0123456789") &&
+           !ges_is_nothing(ges_read_number(zero, token.size - 2));
 }
 
 /* quoted ::= QUOTE (character | QUOTE QUOTE)* QUOTE */
@@ -431,8 +441,10 @@ static bool value(Reader *reader)
                                    : (is(name, "true") || is(name, "false")) &&
                                          push(reader, ges_make_boolean(first == 't'));
     }
+    const char *start = reader->at;
     const GesValue read = number(reader);
-    return !ges_is_nothing(read) && push(reader, read);
+    return (!ges_is_nothing(read) || is_nan((GesBytes){start, (size_t)(reader->at - start)})) &&
+           push(reader, read);
 }
 
 GesValue ges_recognize(GesContext *context, GesValue text, GesValue records)

@@ -32,10 +32,11 @@ GES_INLINE GesValue ges_make_quantity(int64_t number, GesUnit unit)
     return (GesValue){ges_tag_with_unit(GES_INTEGER, unit), (uint64_t)number};
 }
 
-/* Adding zero turns a negative zero positive. */
+/* Only a finite ratio is a Percentage. Adding zero turns a negative zero positive. */
 GES_INLINE GesValue ges_make_percentage(double ratio)
 {
-    return isnan(ratio) ? GES_NOTHING_VALUE : (GesValue){GES_PERCENTAGE, ges_bits_of(ratio + 0.0)};
+    return isfinite(ratio) ? (GesValue){GES_PERCENTAGE, ges_bits_of(ratio + 0.0)}
+                           : ges_make_number(ratio, GES_UNIT_NONE);
 }
 
 /* A numeric view as an Integer or Float. */

@@ -7,12 +7,43 @@
 
 enum { LONGEST_INSERTION = 16, FEWEST_FOR_RADIX = 48 };
 
-static const uint8_t ranks[GES_KIND_MASK + 1] = {
-    [GES_INTEGER] = 1, [GES_FLOAT] = 1,    [GES_PERCENTAGE] = 1, [GES_TEXT] = 2,
-    [GES_TAG] = 3,     [GES_VECTOR] = 4,   [GES_POINT] = 5,      [GES_BOOLEAN] = 6,
-    [GES_RANGE] = 8,   [GES_SERIES] = 8,   [GES_RECORD] = 8,     [GES_EXTERNAL] = 8,
-    [GES_MESSAGE] = 9, [GES_HANDLER] = 10, [GES_LIST] = 11,      [GES_MAP] = 12,
-    [GES_DICE] = 13,
+/* Sorting ranks the kinds as the language says, and taking the highest by their bytecode numbers.
+ */
+static const uint8_t ranks[2][GES_KIND_MASK + 1] = {
+    [GES_BY_SORTING] = {[GES_INTEGER] = 1,
+                        [GES_FLOAT] = 1,
+                        [GES_PERCENTAGE] = 1,
+                        [GES_TEXT] = 2,
+                        [GES_TAG] = 3,
+                        [GES_VECTOR] = 4,
+                        [GES_POINT] = 5,
+                        [GES_BOOLEAN] = 6,
+                        [GES_RANGE] = 8,
+                        [GES_SERIES] = 8,
+                        [GES_RECORD] = 8,
+                        [GES_EXTERNAL] = 8,
+                        [GES_MESSAGE] = 9,
+                        [GES_HANDLER] = 10,
+                        [GES_LIST] = 11,
+                        [GES_MAP] = 12,
+                        [GES_DICE] = 13},
+    [GES_BY_TYPE] = {[GES_BOOLEAN] = 2,
+                     [GES_INTEGER] = 3,
+                     [GES_FLOAT] = 3,
+                     [GES_PERCENTAGE] = 3,
+                     [GES_TAG] = 6,
+                     [GES_TEXT] = 7,
+                     [GES_VECTOR] = 8,
+                     [GES_POINT] = 9,
+                     [GES_RANGE] = 10,
+                     [GES_HANDLER] = 16,
+                     [GES_MESSAGE] = 17,
+                     [GES_LIST] = 32,
+                     [GES_DICE] = 33,
+                     [GES_MAP] = 34,
+                     [GES_SERIES] = 49,
+                     [GES_RECORD] = 255,
+                     [GES_EXTERNAL] = 255},
 };
 
 static int order_spatial(GesValue left, GesValue right)
@@ -25,13 +56,13 @@ static int order_spatial(GesValue left, GesValue right)
     return (a[axis] > b[axis]) - (a[axis] < b[axis]);
 }
 
-int ges_order(GesContext *context, GesValue left, GesValue right)
+int ges_order(GesContext *context, GesValue left, GesValue right, GesRanking ranking)
 {
     const GesValue a = ges_numeric(left);
     const GesValue b = ges_numeric(right);
     if (!ges_is_nothing(a) && !ges_is_nothing(b))
         return ges_unit_of(a) == ges_unit_of(b) ? ges_number_order(a, b) : GES_UNORDERED;
-    const int difference = ranks[ges_kind_of(left)] - ranks[ges_kind_of(right)];
+    const int difference = ranks[ranking][ges_kind_of(left)] - ranks[ranking][ges_kind_of(right)];
     if (difference)
         return difference < 0 ? -1 : 1;
     if (ges_is_spatial(left))
@@ -52,6 +83,7 @@ typedef struct Sort {
     GesContext *context;
     const GesValue *rows;
     size_t width;
+    GesRanking ranking;
     bool descending;
     bool keyed;
     bool failed;
@@ -93,7 +125,7 @@ GES_INLINE bool goes_after(Sort *sort, Ticket left, Ticket right)
     if (sort->keyed)
         return left.key > right.key;
     const int order = ges_order(sort->context, sort->rows[left.row * sort->width],
-                                sort->rows[right.row * sort->width]);
+                                sort->rows[right.row * sort->width], sort->ranking);
     sort->failed |= order == GES_UNORDERED;
     return order == (sort->descending ? -1 : 1);
 }
@@ -176,7 +208,8 @@ static bool sort_few_integers(GesValue *items, size_t count, bool descending)
     return true;
 }
 
-bool ges_sort(GesContext *context, GesValue *rows, size_t count, size_t width, bool descending)
+bool ges_sort(GesContext *context, GesValue *rows, size_t count, size_t width, bool descending,
+              GesRanking ranking)
 {
     if (count < 2 || (width == 1 && count <= 10 && sort_few_integers(rows, count, descending)))
         return true;
@@ -186,7 +219,11 @@ bool ges_sort(GesContext *context, GesValue *rows, size_t count, size_t width, b
             : NULL;
     if (!tickets)
         return false;
-    Sort sort = {.context = context, .rows = rows, .width = width, .descending = descending};
+    Sort sort = {.context = context,
+                 .rows = rows,
+                 .width = width,
+                 .ranking = ranking,
+                 .descending = descending};
     sort.keyed = issue_tickets(&sort, tickets, count);
     const unsigned bytes =
         sort.keyed && count >= FEWEST_FOR_RADIX ? shrink_keys(tickets, count) : 8;

@@ -26,27 +26,27 @@ static GesValue reverse_range(GesContext *context, GesValue range)
                                : ges_retain(range);
 }
 
-static GesValue sorted(GesContext *context, GesValue source, bool descending)
+static GesValue sorted(GesContext *context, GesValue source, bool descending, GesRanking ranking)
 {
     if (ges_kind_of(source) == GES_RANGE)
         return ges_range_ascends(ges_range_of(source)) == descending
                    ? reverse_range(context, source)
                    : ges_retain(source);
     GesValue list = own_list(context, ges_collect(context, source, UINT64_MAX));
-    if (!ges_is_nothing(list) &&
-        !ges_sort(context, ges_list_of(list)->items, ges_list_of(list)->length, 1, descending))
+    if (!ges_is_nothing(list) && !ges_sort(context, ges_list_of(list)->items,
+                                           ges_list_of(list)->length, 1, descending, ranking))
         ges_store(context, &list, GES_NOTHING_VALUE);
     return list;
 }
 
 GesValue ges_op_sort_ascending(GesContext *context, GesValue operand)
 {
-    return sorted(context, operand, false);
+    return sorted(context, operand, false, GES_BY_SORTING);
 }
 
 GesValue ges_op_sort_descending(GesContext *context, GesValue operand)
 {
-    return sorted(context, operand, true);
+    return sorted(context, operand, true, GES_BY_SORTING);
 }
 
 GesValue ges_op_reverse(GesContext *context, GesValue operand)
@@ -121,7 +121,7 @@ static GesValue slice_series(GesContext *context, GesValue series, uint64_t coun
 /* The items that are left keep their order. */
 static GesValue drop_extremes(GesContext *context, GesValue list, uint64_t count, bool highest)
 {
-    const GesValue ranked = sorted(context, list, highest);
+    const GesValue ranked = sorted(context, list, highest, GES_BY_TYPE);
     GesValue extremes =
         ges_is_nothing(ranked) ? ranked : slice_row(context, ranked, count, true, true);
     const GesValue rest =
@@ -144,7 +144,7 @@ static GesValue slice(GesContext *context, GesValue operand, GesValue amount, En
     const bool ranked = end == HIGHEST || end == LOWEST;
     bool front = end != LAST;
     if (ranked && taking)
-        ges_store(context, &source, sorted(context, source, end == HIGHEST));
+        ges_store(context, &source, sorted(context, source, end == HIGHEST, GES_BY_TYPE));
     else if (ranked && ges_kind_of(source) == GES_RANGE)
         front = ges_range_ascends(ges_range_of(source)) == (end == LOWEST);
 
