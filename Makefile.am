@@ -75,6 +75,7 @@ lint: $(BUILT_SOURCES)
 format:
 	$(srcdir)/build-aux/lint --fix
 
+include corpus/local.mk
 include lib/program/local.mk
 include lib/support/local.mk
 include lib/common/local.mk
@@ -99,3 +100,6 @@ include tools/ges-link/local.mk
 include tools/ges-conform/local.mk
 include tests/conform/local.mk
 include bench/local.mk
+include man/guide.mk
+include editors/local.mk
+include bench/opcodes/local.mk

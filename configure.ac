@@ -26,4 +26,5 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
                   [AC_MSG_WARN([cmocka was not found: `make check' needs it])])
 
 AC_CONFIG_FILES([Makefile lib/ges.pc lib/ges-compiler.pc lib/ges-json.pc])
+AC_CONFIG_FILES([editors/textmate/package.json])
 AC_OUTPUT
