@@ -156,7 +156,10 @@ GesValue ges_read_number(const char *bytes, size_t size)
 {
     bool percent = false;
     const GesValue number = read_token(bytes, size, false, &percent);
-    return percent && !ges_is_nothing(number) ? ges_make_percentage(ges_double_of(number)) : number;
+    if (!percent || ges_is_nothing(number))
+        return number;
+    return isfinite(ges_double_of(number)) ? ges_make_percentage(ges_double_of(number))
+                                           : GES_NOTHING_VALUE;
 }
 
 GesValue ges_read_numeric_text(const char *bytes, size_t size)
