@@ -57,7 +57,7 @@ static void on_started(GesCall *call, GesValue message, void *user)
     (void)call;
     (void)message;
     meter->allocations = 0;
-    clock_gettime(CLOCK_MONOTONIC, &meter->start);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &meter->start);
 }
 
 static void on_result(GesCall *call, GesValue message, void *user)
@@ -65,7 +65,7 @@ static void on_result(GesCall *call, GesValue message, void *user)
     Meter *meter = user;
     struct timespec end;
     (void)call;
-    clock_gettime(CLOCK_MONOTONIC, &end);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &end);
     meter->sample.nanoseconds = (double)(end.tv_sec - meter->start.tv_sec) * 1e9 +
                                 (double)(end.tv_nsec - meter->start.tv_nsec);
     meter->sample.allocations = meter->allocations;

@@ -6,7 +6,7 @@
 
 #include "common/tool.h"
 
-/* What one run of some calls took, from the first call to the last. */
+/* What one run of some calls took, from the first call to the last. The time is processor time. */
 typedef struct GesSample {
     double nanoseconds;
     int64_t allocations;
