@@ -8,7 +8,9 @@ AM_CPPFLAGS = -I$(srcdir)/lib -I$(srcdir)/lib/include -I$(srcdir)/tests -D_XOPEN
 	$(CMOCKA_CFLAGS)
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 # Arithmetic is IEEE as written, so nothing may be contracted into a fused multiply-add.
-AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fno-semantic-interposition $(WARNINGS)
+# Values travel as two words; pairing their loads and stores stalls the processor.
+AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fno-semantic-interposition \
+	-fno-tree-slp-vectorize $(WARNINGS)
 
 # ---- Libraries ----
 

@@ -46,7 +46,7 @@ static void optimize_unit(GesAnalysis *analysis, GesGraph *graph)
             if (ges_find_liveness(graph->nodes, graph->count, graph->unit.slot_count, &scratch,
                                   &liveness)) {
                 if (pass < last)
-                    ges_simplify(analysis, graph, &liveness);
+                    ges_simplify(graph, &liveness);
                 else
                     ges_mark_last_uses(graph, &liveness);
             }

@@ -7,6 +7,7 @@ enum { MOST_SWEEPS = 80, MOST_FACTS = 1 << 20, MOST_STEPS = 1 << 25, LARGEST_FOL
 typedef struct Fact {
     uint32_t copy_of; /* a constant, another slot, or GES_NO_SLOT */
     GesKinds kinds;
+    uint8_t excluded; /* the GES_ON_ bits that a test has ruled out */
 } Fact;
 
 typedef struct Propagation {
@@ -79,6 +80,24 @@ static GesKinds kinds_of(const Propagation *pass, const GesNode *node, uint32_t 
                : pass->facts[operand].kinds;
 }
 
+/* The GES_ON_ bits that an operand may have. */
+static unsigned outcomes_of(const Propagation *pass, uint32_t operand)
+{
+    const uint32_t source = resolve(pass, operand);
+    unsigned outcomes = 0;
+    if (!(source & GES_CONSTANT))
+        outcomes =
+            (pass->facts[operand].kinds & GES_KINDS_NONE ? GES_ON_NOTHING : 0) |
+            (pass->facts[operand].kinds & ~GES_KINDS_NONE ? GES_ON_FALSE | GES_ON_TRUE : 0) |
+            (pass->facts[operand].kinds & ~(GES_KINDS_NUMERIC | GES_KINDS_BOOLEAN) ? GES_ON_UNKNOWN
+                                                                                   : 0);
+    for (unsigned bit = 1; source & GES_CONSTANT && bit <= GES_ON_NOTHING; bit <<= 1)
+        outcomes |= ges_jumps_on(ges_constant_value(pass->analysis, source), bit) ? bit : 0;
+    return source & GES_CONSTANT ? outcomes
+                                 : outcomes & ~(unsigned)(pass->facts[operand].excluded |
+                                                          pass->facts[source].excluded);
+}
+
 static void write_slots(Propagation *pass, uint32_t first, uint32_t count, Fact fact)
 {
     for (size_t slot = 0; slot < pass->slots; slot++)
@@ -90,13 +109,14 @@ static void write_slots(Propagation *pass, uint32_t first, uint32_t count, Fact 
 
 static void transfer(Propagation *pass, const GesNode *node)
 {
-    Fact fact = {GES_NO_SLOT, GES_KINDS_ANY};
+    Fact fact = {GES_NO_SLOT, GES_KINDS_ANY, 0};
     if (node->action == GES_ACT_MOVE) {
-        fact = (Fact){resolve(pass, node->operands[0]), kinds_of(pass, node, 0)};
+        fact = (Fact){resolve(pass, node->operands[0]), kinds_of(pass, node, 0),
+                      (uint8_t)~outcomes_of(pass, node->operands[0])};
         if (fact.copy_of == node->result)
             return;
     } else if (node->action == GES_ACT_CLEAR) {
-        write_slots(pass, node->result, node->detail, (Fact){GES_CONSTANT, GES_KINDS_NONE});
+        write_slots(pass, node->result, node->detail, (Fact){GES_CONSTANT, GES_KINDS_NONE, 0});
         return;
     } else if (node->action == GES_ACT_OPERATE) {
         fact.kinds = ges_result_kinds(node, kinds_of(pass, node, 0), kinds_of(pass, node, 1));
@@ -119,8 +139,9 @@ static void flow_into(Propagation *pass, uint32_t target, size_t from)
     for (size_t slot = 0; slot < pass->slots; slot++) {
         const Fact fact = pass->facts[slot];
         const Fact merged = {fact.copy_of == entry[slot].copy_of ? fact.copy_of : GES_NO_SLOT,
-                             fact.kinds | entry[slot].kinds};
-        changed |= merged.copy_of != entry[slot].copy_of || merged.kinds != entry[slot].kinds;
+                             fact.kinds | entry[slot].kinds, fact.excluded & entry[slot].excluded};
+        changed |= merged.copy_of != entry[slot].copy_of || merged.kinds != entry[slot].kinds ||
+                   merged.excluded != entry[slot].excluded;
         entry[slot] = merged;
     }
     pass->changed |= changed && target <= from;
@@ -148,6 +169,25 @@ static void fold(Propagation *pass, GesNode *node)
                                                                    operands, node->count)));
 }
 
+/* The way that a test must go, or NULL. */
+static const GesEdge *settled_edge(const Propagation *pass, const GesNode *test)
+{
+    const unsigned outcomes = outcomes_of(pass, test->operands[0]);
+    return !(outcomes & test->jumps_on)              ? &test->next
+           : !(outcomes & ~(unsigned)test->jumps_on) ? &test->jump
+                                                     : NULL;
+}
+
+/* Whether an operation gives back its first operand as it is. */
+static bool is_identity(const Propagation *pass, const GesNode *node)
+{
+    const bool same_twice = (node->operation == GES_DO_and || node->operation == GES_DO_or) &&
+                            node->operands[0] == node->operands[1];
+    const GesKinds passed =
+        same_twice ? GES_KINDS_TRUTH : ges_kinds_passed_by((GesOperationId)node->operation);
+    return passed && !(kinds_of(pass, node, 0) & ~passed);
+}
+
 static void rewrite(Propagation *pass, GesNode *node)
 {
     const bool holds = node->action >= GES_ACT_NEXT && node->action <= GES_ACT_FINISH;
@@ -155,19 +195,42 @@ static void rewrite(Propagation *pass, GesNode *node)
         node->operands[i] = resolve(pass, node->operands[i]);
 
     if (node->action == GES_ACT_OPERATE && !node->jumps_on && node->result != GES_NO_SLOT) {
-        const GesKinds passed = ges_kinds_passed_by((GesOperationId)node->operation);
-        if (passed && !(kinds_of(pass, node, 0) & ~passed))
+        if (is_identity(pass, node))
             ges_make_move(node, node->operands[0]);
         else
             fold(pass, node);
     }
     if (node->action == GES_ACT_MOVE && node->operands[0] == node->result)
         ges_make_pass(node);
-    if (node->action == GES_ACT_TEST && node->operands[0] & GES_CONSTANT) {
-        if (ges_jumps_on(ges_constant_value(pass->analysis, node->operands[0]), node->jumps_on))
-            node->next = node->jump;
+    if (node->action == GES_ACT_TEST && settled_edge(pass, node)) {
+        node->next = *settled_edge(pass, node);
         ges_make_pass(node);
     }
+}
+
+/* Tells the node at the end of an edge what is known there, or else takes the
+ * edge past any tests that this settles. `mask` is what the edge rules out. */
+static void follow(Propagation *pass, size_t at, GesEdge *edge, unsigned mask, bool rewriting)
+{
+    const GesNode *node = &pass->graph->nodes[at];
+    const uint32_t tested = !node->jumps_on                ? GES_NO_SLOT
+                            : node->action == GES_ACT_TEST ? resolve(pass, node->operands[0])
+                                                           : node->result;
+    Fact *fact = tested < GES_NO_SLOT ? &pass->facts[tested] : &(Fact){0};
+    const uint8_t before = fact->excluded;
+    fact->excluded |= (uint8_t)mask;
+    if (!rewriting)
+        flow_into(pass, edge->node, at);
+    for (unsigned hops = 0; rewriting && edge->node != GES_NO_NODE && hops < 4; hops++) {
+        const GesNode *test = &pass->graph->nodes[edge->node];
+        const GesEdge *onward = test->action == GES_ACT_TEST ? settled_edge(pass, test) : NULL;
+        if (!onward)
+            break;
+        *edge = (GesEdge){onward->node, edge->cost + onward->cost};
+    }
+    /* The facts go on to the next node as they are along `next`. */
+    if (edge == &node->jump)
+        fact->excluded = before;
 }
 
 static void sweep(Propagation *pass, bool rewriting)
@@ -185,10 +248,8 @@ static void sweep(Propagation *pass, bool rewriting)
         if (rewriting)
             rewrite(pass, node);
         transfer(pass, node);
-        if (!rewriting) {
-            flow_into(pass, node->next.node, at);
-            flow_into(pass, node->jump.node, at);
-        }
+        follow(pass, at, &node->jump, ~(unsigned)node->jumps_on, rewriting);
+        follow(pass, at, &node->next, node->jumps_on, rewriting);
     }
 }
 
@@ -221,7 +282,7 @@ void ges_propagate(GesAnalysis *analysis, GesGraph *graph, GesArena *scratch)
     if (scratch->failed || !find_entries(&pass, scratch))
         return;
     for (size_t slot = 0; slot < pass.slots; slot++)
-        pass.entries[0][slot] = (Fact){GES_NO_SLOT, GES_KINDS_ANY};
+        pass.entries[0][slot] = (Fact){GES_NO_SLOT, GES_KINDS_ANY, 0};
     pass.reached[0] = true;
     const size_t steps = graph->count * pass.slots;
     for (size_t sweeps = 1; pass.changed && sweeps <= MOST_SWEEPS && sweeps * steps <= MOST_STEPS;

@@ -32,25 +32,32 @@ static void absorb_edges(GesNode *node, const GesNode *after)
     node->next = through(node->next, after->next);
 }
 
+/* A result that is copied, and then tested for the last time, can go straight to the copy. */
+static bool merge_copy_and_test(const GesGraph *graph, GesNode *node, const GesNode *copy,
+                                const GesLiveness *liveness)
+{
+    const GesNode *test = &graph->nodes[copy->next.node];
+    if (node->action != GES_ACT_OPERATE || test <= node || test->action != GES_ACT_TEST ||
+        test->operands[0] != node->result || ges_is_live_after(liveness, test, node->result))
+        return false;
+    node->result = copy->result;
+    absorb_edges(node, copy);
+    absorb_edges(node, test);
+    return true;
+}
+
 /* `after` reads the result of `node` as its first operand. */
-static bool merge(GesAnalysis *analysis, GesNode *node, const GesNode *after,
+static bool merge(const GesGraph *graph, GesNode *node, const GesNode *after,
                   const GesLiveness *liveness)
 {
     const bool last_use =
         after->result == node->result || !ges_is_live_after(liveness, after, node->result);
-    if (after->action == GES_ACT_TEST && node->action == GES_ACT_MOVE &&
-        node->operands[0] & GES_CONSTANT) {
-        const bool jumps =
-            ges_jumps_on(ges_constant_value(analysis, node->operands[0]), after->jumps_on);
-        node->next = through(node->next, jumps ? after->jump : after->next);
-        return true;
-    }
     if (after->action == GES_ACT_TEST && node->action == GES_ACT_OPERATE) {
         absorb_edges(node, after);
         return true;
     }
     if (!last_use)
-        return false;
+        return after->action == GES_ACT_MOVE && merge_copy_and_test(graph, node, after, liveness);
     if (is_operation(node, GES_DO_map) && is_operation(after, GES_DO_record))
         node->operands[node->count - 2] = after->operands[1];
     else if (is_operation(node, GES_DO_range) && is_operation(after, GES_DO_iterate))
@@ -62,7 +69,7 @@ static bool merge(GesAnalysis *analysis, GesNode *node, const GesNode *after,
     return true;
 }
 
-void ges_simplify(GesAnalysis *analysis, GesGraph *graph, const GesLiveness *liveness)
+void ges_simplify(GesGraph *graph, const GesLiveness *liveness)
 {
     for (size_t at = 0; at < graph->count; at++) {
         GesNode *node = &graph->nodes[at];
@@ -78,7 +85,7 @@ void ges_simplify(GesAnalysis *analysis, GesGraph *graph, const GesLiveness *liv
             const GesNode *after = &graph->nodes[node->next.node];
             /* Only a later node is still as the liveness describes it. */
             if (after <= node || after->count == 0 || after->operands[0] != node->result ||
-                !merge(analysis, node, after, liveness))
+                !merge(graph, node, after, liveness))
                 break;
         }
     }

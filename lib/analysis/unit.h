@@ -55,7 +55,7 @@ void ges_make_pass(GesNode *node);
 void ges_make_move(GesNode *node, uint32_t operand);
 
 void ges_propagate(GesAnalysis *analysis, GesGraph *graph, GesArena *scratch);
-void ges_simplify(GesAnalysis *analysis, GesGraph *graph, const GesLiveness *liveness);
+void ges_simplify(GesGraph *graph, const GesLiveness *liveness);
 void ges_mark_last_uses(GesGraph *graph, const GesLiveness *liveness);
 
 /* The kinds that an operation can give for operands of these kinds. */

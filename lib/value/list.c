@@ -40,7 +40,7 @@ GesValue ges_copy_items(GesContext *context, const GesValue *items, size_t count
         return copy;
     GesList *list = ges_list_of(copy);
     for (size_t i = 0; i < count; i++)
-        list->items[i] = ges_retain(items[i]);
+        ges_put(&list->items[i], ges_retain(ges_load(&items[i])));
     list->length = (uint32_t)count;
     return copy;
 }

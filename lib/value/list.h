@@ -15,7 +15,7 @@ GesList *ges_list_reserve(GesContext *context, GesValue *place, size_t more);
 GES_INLINE void ges_list_put(GesValue list, GesValue item)
 {
     GesList *row = ges_list_of(list);
-    row->items[row->length++] = item;
+    ges_put(&row->items[row->length++], item);
 }
 
 /* Appends to a list that is being built, which may be nothing. Takes the item, even on failure. */

@@ -8,7 +8,7 @@
 GES_INLINE GesValue ges_fetch(GesValue *slots, uint32_t operand)
 {
     GesValue *slot = &slots[ges_slot_of(operand)];
-    const GesValue value = *slot;
+    const GesValue value = ges_load(slot);
     if (ges_is_counted(value)) {
         if (operand & GES_DIES)
             *slot = GES_NOTHING_VALUE;
@@ -23,7 +23,7 @@ GES_INLINE GesValue *ges_gather(const GesMachine *machine, const GesNode *node)
 {
     GesValue *operands = machine->operands;
     for (uint32_t i = 0; i < node->count; i++)
-        operands[i] = machine->slots[ges_slot_of(node->operands[i])];
+        ges_put(&operands[i], ges_load(&machine->slots[ges_slot_of(node->operands[i])]));
     return operands;
 }
 

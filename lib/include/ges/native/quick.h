@@ -155,7 +155,7 @@ GES_INLINE bool ges_quick_member(GesValue object, const GesMemberCache *cache, G
     if (GES_UNLIKELY(object.tag - (GES_MAP | GES_COUNTED) > 1 ||
                      ges_map_of(object)->shape != cache->shape))
         return false;
-    *result = ges_map_of(object)->values[cache->index];
+    *result = ges_load(&ges_map_of(object)->values[cache->index]);
     return true;
 }
 
@@ -172,7 +172,7 @@ GES_INLINE bool ges_quick_index(GesValue index, GesValue list, GesValue *result)
     if (GES_UNLIKELY(index.tag != GES_INTEGER || list.tag - (GES_DICE | GES_COUNTED) > 1 ||
                      index.bits - 1 >= ges_list_of(list)->length))
         return false;
-    *result = ges_list_of(list)->items[index.bits - 1];
+    *result = ges_load(&ges_list_of(list)->items[index.bits - 1]);
     return true;
 }
 
