@@ -169,7 +169,10 @@ static void assembly_line(GesParser *parser, GesNodes *lines)
         if (at_separator(parser))
             return;
     }
-    if (ges_accept(parser, TERM_LET))
+    if (ges_at(parser, TERM_LET) && !parser->may_export)
+        ges_syntax_error(parser, &parser->token,
+                         "this block's one output is already named; use .register for the rest");
+    else if (ges_accept(parser, TERM_LET))
         storage(parser, lines, VARIANT_EXPORT);
     else if (ges_accept_pair(parser, TERM_PERIOD, TERM_REGISTER))
         storage(parser, lines, VARIANT_REGISTER);
@@ -179,8 +182,9 @@ static void assembly_line(GesParser *parser, GesNodes *lines)
         ges_add(parser, lines, instruction(parser));
 }
 
-static GesNode *assembly(GesParser *parser)
+static GesNode *assembly(GesParser *parser, bool may_export)
 {
+    parser->may_export = may_export;
     GesNode *node = ges_begin(parser, NODE_ASM, parser->token.start);
     ges_advance(parser);
     node->child[0] = braces(parser, SETTING_ASSEMBLY, assembly_line);
@@ -189,7 +193,7 @@ static GesNode *assembly(GesParser *parser)
 
 GesNode *ges_parse_value_or_assembly(GesParser *parser)
 {
-    return at_assembly(parser) ? assembly(parser) : ges_parse_expression(parser);
+    return at_assembly(parser) ? assembly(parser, false) : ges_parse_expression(parser);
 }
 
 /* ---- Statements ---- */
@@ -273,5 +277,5 @@ static GesNode *statement(GesParser *parser)
     }
     if (ges_at(parser, TERM_RANDOM) && parser->next.term == TERM_WITH)
         return random_scope(parser);
-    return ges_parse_value_or_assembly(parser);
+    return at_assembly(parser) ? assembly(parser, true) : ges_parse_expression(parser);
 }

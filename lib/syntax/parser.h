@@ -30,6 +30,7 @@ typedef struct GesParser {
     uint32_t last_error;  /* one more than its offset */
     uint32_t declaration; /* a number of its own for the one being read */
     GesSetting setting;
+    bool may_export; /* the `asm` block being read is a statement */
     unsigned nesting, bodies;
     const GesNode *last_group;
     GesNode *spare; /* stands in for every node while halted */
