@@ -1,6 +1,25 @@
 /* ges-asm: writes the canonical .gesb of program JSON, syntax JSON or source. */
+#define _DEFAULT_SOURCE
+
+#include <malloc.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
 #include "common/output.h"
 #include "common/programs.h"
+
+/* A third of the time on a large source is otherwise spent in page faults. This has malloc keep a
+ * stretch of heap that the kernel may back with huge pages, and costs nothing until it is used. */
+static void reserve_heap(void)
+{
+    enum { HUGE_PAGE = 2 << 20, SIZE = 14 * HUGE_PAGE };
+    mallopt(M_MMAP_THRESHOLD, SIZE + 2 * HUGE_PAGE);
+    mallopt(M_TRIM_THRESHOLD, 2 * SIZE);
+    void *stretch = aligned_alloc(HUGE_PAGE, SIZE);
+    if (stretch)
+        madvise(stretch, SIZE, MADV_HUGEPAGE);
+    free(stretch);
+}
 
 int main(int argc, char **argv)
 {
@@ -14,6 +33,7 @@ int main(int argc, char **argv)
     GesTool tool;
     GesPrograms programs = {0};
     GesBuffer bytes = {0};
+    reserve_heap();
     if (ges_tool_start(&tool, &usage, argc, argv) &&
         ges_read_programs(&tool, tool.files, &build, &programs) &&
         ges_encode_programs(&tool, &programs, &bytes))
