@@ -1,5 +1,5 @@
-/* What the two halves of inline assembly share: assembly.c lowers a block's lines, and
- * assembly_flow.c then follows every path through the instructions that they became. */
+/* What the parts of inline assembly share. A block's lines are assembled one by one, and then
+ * every path is followed through the instructions that they became. */
 #ifndef GES_COMPILE_ASSEMBLY_H
 #define GES_COMPILE_ASSEMBLY_H
 
@@ -25,6 +25,30 @@ static inline bool ges_block_owns(const GesBlock *block, GesRegister id)
     return id >= block->first_register &&
            (size_t)(id - block->first_register) < block->register_count;
 }
+
+/* One instruction, as its operands are taken from left to right. */
+typedef struct GesLine {
+    GesBlock *block;
+    GesEmitter *emitter;
+    const GesNode *node;
+    const GesOpcodeInfo *info;
+    const GesNode *next;
+    GesInstruction instruction;
+    bool failed;
+} GesLine;
+
+bool ges_fail_line(GesLine *line);
+uint16_t ges_need_operand(GesLine *line, const GesNode *operand, const char *wanted);
+/* NULL when there are no more. */
+const GesNode *ges_take_operand(GesLine *line);
+/* Whether it is a register or a literal. */
+bool ges_is_simple_operand(GesLine *line, const GesNode *operand);
+uint16_t ges_destination_operand(GesLine *line, const GesNode *operand);
+
+void ges_assemble_direct(GesLine *line);
+void ges_assemble_symbolic(GesLine *line);
+void ges_assemble_send_instruction(GesLine *line);
+void ges_assemble_send(GesLine *line, GesSend what);
 
 void ges_check_flow(const GesBlock *block);
 

@@ -125,7 +125,7 @@ void ges_resolve_instruction(GesCompiler *compiler, const GesNode *instruction)
             ges_use(compiler, ges_known(operand->name)->record);
 }
 
-GesOpcode ges_intrinsic_opcode(const GesNode *intrinsic)
+static GesOpcode intrinsic_form(const GesNode *intrinsic, size_t count)
 {
     /* By the number of arguments. */
     static const uint8_t forms[][7] = {
@@ -147,11 +147,30 @@ GesOpcode ges_intrinsic_opcode(const GesNode *intrinsic)
                               [6] = GES_OP_ANGLE_BETWEEN_3D},
 #undef ROW
     };
-    const size_t count = ges_count_nodes(intrinsic->child[0]);
     if (intrinsic->variant < VARIANT_ATAN2)
         return count > 0 ? ges_opcode_of(intrinsic) : GES_OP_NOP;
     return count < GES_COUNT_OF(forms[0]) ? forms[intrinsic->variant - VARIANT_ATAN2][count]
                                           : GES_OP_NOP;
+}
+
+GesOpcode ges_intrinsic_opcode(const GesNode *intrinsic)
+{
+    return intrinsic_form(intrinsic, ges_count_nodes(intrinsic->child[0]));
+}
+
+void ges_check_intrinsic(GesCompiler *compiler, const GesNode *intrinsic)
+{
+    if (ges_intrinsic_opcode(intrinsic) != GES_OP_NOP)
+        return;
+    char counts[40];
+    size_t used = 0;
+    for (size_t count = 1; count < GES_WORD_COUNT; count++)
+        if (intrinsic_form(intrinsic, count) != GES_OP_NOP)
+            used += (size_t)snprintf(counts + used, sizeof counts - used, "%s%zu",
+                                     used ? " or " : "", count);
+    ges_problem(compiler, PROBLEM_ARITY, intrinsic, "%s takes %s arguments, not %zu",
+                ges_variant_info(intrinsic->variant)->name, counts,
+                ges_count_nodes(intrinsic->child[0]));
 }
 
 /* ---- The call graph ---- */

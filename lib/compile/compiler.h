@@ -180,6 +180,7 @@ void ges_infer(GesCompiler *compiler, GesDefinition *definition);
 
 void ges_use(GesCompiler *compiler, GesDefinition *callee);
 void ges_check_labels(GesCompiler *compiler, const GesNode *node, GesProblemCode repeated);
+void ges_check_intrinsic(GesCompiler *compiler, const GesNode *intrinsic);
 void ges_resolve_call(GesCompiler *compiler, GesNode *call);
 void ges_resolve_instruction(GesCompiler *compiler, const GesNode *instruction);
 void ges_resolve_predicate_test(GesCompiler *compiler, GesNode *test);

@@ -2,7 +2,9 @@ libges_compiler_la_SOURCES += \
 	lib/compile/allocate.c \
 	lib/compile/assembly.c \
 	lib/compile/assembly.h \
+	lib/compile/assembly_direct.c \
 	lib/compile/assembly_flow.c \
+	lib/compile/assembly_symbolic.c \
 	lib/compile/build.c \
 	lib/compile/calls.c \
 	lib/compile/compile.c \

@@ -209,7 +209,7 @@ static void match_entries(GesPipeline *pipeline, const GesNode *pattern, GesRegi
 
 static void match(GesEmitter *emitter, const GesNode *node, GesRegister result)
 {
-    GesPipeline pipeline = ges_pipeline(emitter, node->child[0], NULL, true);
+    GesPipeline pipeline = ges_pipeline(emitter, node->child[0], NULL, NEED_ITEMS);
     ges_open_pipeline(&pipeline);
     ges_emit(emitter, GES_OP_LOAD_FALSE, result, 0, 0);
     ges_next_item(&pipeline);
@@ -225,7 +225,8 @@ static void fold(GesEmitter *emitter, const GesNode *node, GesRegister result)
 {
     const GesNode *lambda = node->child[1];
     const GesNode *seed = node->child[3];
-    GesPipeline pipeline = ges_pipeline(emitter, node->child[0], lambda->child[0], !seed);
+    GesPipeline pipeline = ges_pipeline(emitter, node->child[0], lambda->child[0],
+                                        seed ? NEED_COMPONENTS : NEED_ITEMS);
     const GesRegister total = node->child[2]->variable->id = ges_temporary(emitter);
     if (seed)
         ges_lower_into(emitter, seed, total);
@@ -259,7 +260,7 @@ static void weighted_choice(GesEmitter *emitter, const GesNode *node, GesRegiste
 {
     const uint16_t wanted = ges_lower_count(emitter, node->child[1]);
     const GesNode *first = node->child[2] ? node->child[2] : node->child[3];
-    GesPipeline pipeline = ges_pipeline(emitter, node->child[0], first->child[0], true);
+    GesPipeline pipeline = ges_pipeline(emitter, node->child[0], first->child[0], NEED_ITEMS);
     ges_open_pipeline(&pipeline);
     const GesRegister items = loaded(emitter, GES_OP_LIST_BUILDER_CREATE);
     const GesRegister weights = loaded(emitter, GES_OP_LIST_BUILDER_CREATE);
@@ -290,8 +291,8 @@ static void simple_aggregate(GesEmitter *emitter, const GesNode *node, GesRegist
     const GesVariant variant = node->variant;
     const bool gives_item = (variant >= VARIANT_FIRST_WHERE && variant <= VARIANT_SINGLE_WHERE) ||
                             variant == VARIANT_LOWEST || variant == VARIANT_HIGHEST;
-    GesPipeline pipeline =
-        ges_pipeline(emitter, node->child[0], lambda ? lambda->child[0] : NULL, gives_item);
+    GesPipeline pipeline = ges_pipeline(emitter, node->child[0], lambda ? lambda->child[0] : NULL,
+                                        gives_item ? NEED_ITEMS : NEED_COMPONENTS);
     ges_open_pipeline(&pipeline);
     switch (variant) {
     case VARIANT_SUM:

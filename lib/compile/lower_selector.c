@@ -7,7 +7,8 @@
 static void collect(GesEmitter *emitter, const GesNode *chain, const GesNode *lambda,
                     GesRegister result)
 {
-    GesPipeline pipeline = ges_pipeline(emitter, chain, lambda ? lambda->child[0] : NULL, true);
+    GesPipeline pipeline =
+        ges_pipeline(emitter, chain, lambda ? lambda->child[0] : NULL, NEED_ITEMS);
     const GesRegister builder = ges_temporary(emitter);
     ges_open_pipeline(&pipeline);
     ges_emit(emitter, GES_OP_LIST_BUILDER_CREATE, builder, 0, 0);
@@ -46,7 +47,8 @@ static void keyed(GesEmitter *emitter, const GesNode *node, GesOpcode create, Ge
     const bool maps = node->kind == NODE_MAP_BY;
     const GesNode *bindings = maps ? node->child[1] : node->child[1]->child[0];
     const GesNode *value = maps ? node->child[3] : NULL;
-    GesPipeline pipeline = ges_pipeline(emitter, node->child[0], bindings, !value);
+    const GesNeed need = type_count > 0 ? NEED_SOURCE : value ? NEED_COMPONENTS : NEED_ITEMS;
+    GesPipeline pipeline = ges_pipeline(emitter, node->child[0], bindings, need);
     if (ges_is_plain(&pipeline))
         ges_require_type(emitter, pipeline.operand, types, type_count, pipeline.invalid);
     const GesRegister builder = ges_temporary(emitter);
@@ -173,7 +175,7 @@ static bool is_aggregate(const GesNode *node)
 {
     const GesNode *source = node->child[0];
     if (node->variant >= VARIANT_COUNT && node->variant <= VARIANT_SINGLE)
-        return ges_is_step(source) || ges_is_streamed(source);
+        return ges_is_step(source) || source->kind == NODE_COMBINE;
     return node->variant == VARIANT_SUM || node->variant == VARIANT_AVERAGE ||
            node->kind == NODE_FOLD || node->kind == NODE_MATCH ||
            (node->kind == NODE_CHOOSE && node->child[3]);
@@ -183,7 +185,7 @@ void ges_lower_selector(GesEmitter *emitter, const GesNode *node, GesRegister re
 {
     if (is_aggregate(node))
         ges_lower_aggregate(emitter, node, result);
-    else if (ges_is_streamed(node))
+    else if (ges_makes_tuples(node))
         collect(emitter, node, NULL, result);
     else if (node->kind == NODE_COMBINE)
         set_operation(emitter, node, result);

@@ -6,21 +6,27 @@ bool ges_is_step(const GesNode *node)
     return node->variant == VARIANT_FILTER || node->variant == VARIANT_SELECT;
 }
 
-bool ges_is_streamed(const GesNode *node)
+bool ges_makes_tuples(const GesNode *node)
 {
     return node->variant == VARIANT_CARTESIAN || node->variant == VARIANT_LOCKSTEP;
 }
 
-static GesIteratorMode mode_of(const GesNode *streamed)
+static GesIteratorMode mode_of(const GesNode *combined)
 {
-    return streamed->variant == VARIANT_CARTESIAN ? GES_MODE_CARTESIAN : GES_MODE_LOCKSTEP;
+    switch (combined->variant) {
+    case VARIANT_CARTESIAN: return GES_MODE_CARTESIAN;
+    case VARIANT_LOCKSTEP: return GES_MODE_LOCKSTEP;
+    case VARIANT_UNION_OF: return GES_MODE_UNION;
+    case VARIANT_INTERSECTION_OF: return GES_MODE_INTERSECT;
+    default: return GES_MODE_DIFFERENCE;
+    }
 }
 
-static uint16_t lower_sources(GesEmitter *emitter, const GesNode *streamed)
+static uint16_t lower_sources(GesEmitter *emitter, const GesNode *combined)
 {
-    const uint16_t list = ges_list(emitter, 1 + ges_count_nodes(streamed->child[1]));
-    ges_list_add(emitter, list, ges_lower(emitter, streamed->child[0]));
-    for (const GesNode *other = streamed->child[1]; other; other = other->next)
+    const uint16_t list = ges_list(emitter, 1 + ges_count_nodes(combined->child[1]));
+    ges_list_add(emitter, list, ges_lower(emitter, combined->child[0]));
+    for (const GesNode *other = combined->child[1]; other; other = other->next)
         ges_list_add(emitter, list, ges_lower(emitter, other));
     return list;
 }
@@ -51,7 +57,7 @@ GesRegister ges_lower_iterator(GesEmitter *emitter, const GesNode *source)
     const GesRegister iterator = ges_temporary(emitter);
     if (source->kind == NODE_RANGE)
         range_iterator(emitter, source, iterator);
-    else if (ges_is_streamed(source))
+    else if (source->kind == NODE_COMBINE)
         ges_emit(emitter, GES_OP_ITERATOR_CREATE, iterator, lower_sources(emitter, source), 0)
             ->flags = (uint8_t)(mode_of(source) << GES_MODE_SHIFT);
     else
@@ -77,28 +83,29 @@ void ges_require_type(GesEmitter *emitter, GesRegister value, const uint8_t *typ
 /* ---- The loop ---- */
 
 GesPipeline ges_pipeline(GesEmitter *emitter, const GesNode *chain, const GesNode *bindings,
-                         bool needs_whole)
+                         GesNeed need)
 {
     GesPipeline pipeline = {.emitter = emitter, .chain = chain, .source = chain};
     for (; ges_is_step(pipeline.source); pipeline.source = pipeline.source->child[0]) {
         bindings = pipeline.source->child[1]->child[0];
-        needs_whole = pipeline.source->variant == VARIANT_FILTER;
+        need = pipeline.source->variant == VARIANT_FILTER ? NEED_ITEMS : NEED_COMPONENTS;
     }
     /* The iterator splits each item if the first to see it wants components, so long as the item
      * can be put together again or will not be missed. */
     const GesNode *source = pipeline.source;
     const bool splits = bindings && bindings->next;
-    if (ges_is_streamed(source)) {
+    pipeline.part_count = splits && need == NEED_COMPONENTS ? ges_count_nodes(bindings) : 0;
+    if (source->kind == NODE_COMBINE && (need != NEED_SOURCE || ges_makes_tuples(source))) {
         pipeline.mode = mode_of(source);
         pipeline.operand = lower_sources(emitter, source);
-        pipeline.part_count = splits ? 1 + ges_count_nodes(source->child[1]) : 0;
+        if (splits && ges_makes_tuples(source))
+            pipeline.part_count = 1 + ges_count_nodes(source->child[1]);
     } else if (source->variant == VARIANT_ENTRIES && splits) {
         pipeline.mode = GES_MODE_ENTRIES;
         pipeline.operand = ges_lower(emitter, source->child[0]);
         pipeline.part_count = 2;
     } else {
         pipeline.operand = ges_lower(emitter, source);
-        pipeline.part_count = splits && !needs_whole ? ges_count_nodes(bindings) : 0;
     }
     pipeline.iterator = ges_temporary(emitter);
     pipeline.next = ges_label(emitter);

@@ -25,13 +25,19 @@ typedef struct GesPipeline {
 } GesPipeline;
 
 bool ges_is_step(const GesNode *node);
-/* Whether a node is a combined source whose items an iterator makes one at a time. */
-bool ges_is_streamed(const GesNode *node);
+/* Whether a node is a combined source whose items are lists, with a component from each source. */
+bool ges_makes_tuples(const GesNode *node);
 
-/* Evaluates the source. `bindings` are the selector's own, or NULL. It says with `needs_whole`
- * that it uses the item itself, and not only its components. */
+/* The most that a selector uses. */
+typedef enum GesNeed {
+    NEED_COMPONENTS,
+    NEED_ITEMS,
+    NEED_SOURCE /* as a value too, to check its type */
+} GesNeed;
+
+/* Evaluates the source. `bindings` are the selector's own, or NULL. */
 GesPipeline ges_pipeline(GesEmitter *emitter, const GesNode *chain, const GesNode *bindings,
-                         bool needs_whole);
+                         GesNeed need);
 /* Whether the selector's items are simply those of one value. */
 bool ges_is_plain(const GesPipeline *pipeline);
 void ges_open_pipeline(GesPipeline *pipeline);

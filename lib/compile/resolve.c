@@ -62,9 +62,9 @@ static void declare(GesResolver *resolver, GesNode *node, const GesNode *constru
     const GesVariable *hidden = introduce(resolver, node, node->name);
     if (hidden && hidden->scope == resolver->scope)
         ges_name_problem(resolver->compiler, PROBLEM_DUPLICATE_VARIABLE, node, GES_SYMBOL_VARIABLE,
-                         node->name,
-                         "'%s' is already declared on line %u, and a binding never changes",
-                         node->name->bytes, line_of(resolver, hidden));
+                         node->name, "'%s' is already declared on line %u%s", node->name->bytes,
+                         line_of(resolver, hidden),
+                         node->kind == NODE_LET ? ", and a binding never changes" : "");
     else if (hidden)
         ges_name_problem(resolver->compiler, PROBLEM_SHADOWED_VARIABLE, construct,
                          GES_SYMBOL_VARIABLE, node->name,
@@ -192,12 +192,7 @@ static void check_node(GesResolver *resolver, GesNode *node)
         ges_resolve_type(compiler, node->child[1], NULL, node->kind == NODE_CAST);
         break;
     case NODE_INSTRUCTION: ges_resolve_instruction(compiler, node); break;
-    case NODE_INTRINSIC:
-        if (ges_intrinsic_opcode(node) == GES_OP_NOP)
-            ges_problem(compiler, PROBLEM_ARITY, node,
-                        "this built-in has no form with %zu arguments",
-                        ges_count_nodes(node->child[0]));
-        break;
+    case NODE_INTRINSIC: ges_check_intrinsic(compiler, node); break;
     default: break;
     }
 }
