@@ -41,7 +41,7 @@ void ges_emit_spill(GesEmitter *emitter, uint32_t node);
 void ges_emit_reload(GesEmitter *emitter, uint32_t node);
 
 void ges_emit_node(GesEmitter *emitter);
-void ges_emit_operation(GesEmitter *emitter);
+void ges_emit_operate(GesEmitter *emitter);
 /* Gives `result` to the node's slot, and follows the jump if `condition`, which may be NULL. */
 void ges_emit_edges(GesEmitter *emitter, const char *condition);
 

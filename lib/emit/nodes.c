@@ -126,7 +126,7 @@ static void emit_simple(GesEmitter *emitter)
 void ges_emit_node(GesEmitter *emitter)
 {
     switch ((GesAction)emitter->node->action) {
-    case GES_ACT_OPERATE: ges_emit_operation(emitter); break;
+    case GES_ACT_OPERATE: ges_emit_operate(emitter); break;
     case GES_ACT_NEXT: emit_next(emitter); break;
     case GES_ACT_ADD: emit_add(emitter); break;
     case GES_ACT_UNPACK: emit_through_slots(emitter, "holds = ges_run_unpack(machine);"); break;

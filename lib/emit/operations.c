@@ -137,7 +137,7 @@ static void emit_map(GesEmitter *emitter)
     ges_drop_operands(emitter, UINT64_MAX);
 }
 
-void ges_emit_operation(GesEmitter *emitter)
+void ges_emit_operate(GesEmitter *emitter)
 {
     const GesNode *node = emitter->node;
     const bool quick = emit_quick(emitter);
