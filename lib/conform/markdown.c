@@ -216,7 +216,8 @@ static bool read_row(Scan *scan)
         return ges_reading_refuse(reading, scan->line, GES_CODE_TABLE,
                                   "a step has four cells: | step | receive | pump | budget |");
     }
-    return ges_reading_within(reading, scan->line, scan->test->rows->count,
+    return ges_reading_count_values(reading, scan->line, 1 + row->count) &&
+           ges_reading_within(reading, scan->line, scan->test->rows->count,
                               reading->limits->items_per_case, "steps in one test");
 }
 

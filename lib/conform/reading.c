@@ -31,6 +31,13 @@ bool ges_reading_within(GesReading *reading, GesByteRange range, size_t count, s
            ges_reading_refuse(reading, range, GES_CODE_LIMIT, "more than %zu %s", limit, things);
 }
 
+bool ges_reading_count_values(GesReading *reading, GesByteRange range, size_t count)
+{
+    reading->node_count += count;
+    return ges_reading_within(reading, range, reading->node_count, reading->limits->yaml_nodes,
+                              "values in one suite");
+}
+
 bool ges_reading_unique_ids(GesReading *reading, const GesDatum *ids, const char *thing)
 {
     size_t index = ges_datum_repeated_key(reading->arena, ids->entries, ids->count);

@@ -32,6 +32,8 @@ __attribute__((format(printf, 4, 5))) bool ges_reading_refuse(GesReading *readin
 /* Refuses a `count` of `things` that is more than `limit`. */
 bool ges_reading_within(GesReading *reading, GesByteRange range, size_t count, size_t limit,
                         const char *things);
+/* Counts `count` more values against the limit of the whole suite. */
+bool ges_reading_count_values(GesReading *reading, GesByteRange range, size_t count);
 /* Refuses a map that has a key twice. Each value marks the place of its key, the ID of a `thing`.
  */
 bool ges_reading_unique_ids(GesReading *reading, const GesDatum *ids, const char *thing);

@@ -208,9 +208,7 @@ static GesDatum *read_collection(Subset *subset, size_t depth)
 
 static GesDatum *read_node(Subset *subset, size_t depth)
 {
-    GesReading *reading = subset->reading;
-    if (!ges_reading_within(reading, subset->range, ++reading->node_count,
-                            reading->limits->yaml_nodes, "YAML values in one suite"))
+    if (!ges_reading_count_values(subset->reading, subset->range, 1))
         return NULL;
     return subset->event.type == YAML_SCALAR_EVENT ? read_scalar(subset)
                                                    : read_collection(subset, depth);
