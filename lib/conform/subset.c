@@ -225,7 +225,7 @@ static bool advance_to_boundary(Subset *subset, yaml_event_type_t type)
 
 static GesDatum *read_document(Subset *subset)
 {
-    if (!advance(subset) || !advance(subset))
+    if (!advance_to_boundary(subset, YAML_STREAM_START_EVENT) || !advance(subset))
         return NULL;
     if (subset->event.type == YAML_DOCUMENT_START_EVENT) {
         if (!subset->event.data.document_start.implicit) {
