@@ -105,3 +105,6 @@ include bench/local.mk
 include man/guide.mk
 include editors/local.mk
 include bench/opcodes/local.mk
+include tests/json/local.mk
+include tests/embedding/local.mk
+include examples/local.mk

@@ -1,12 +1,13 @@
-/* ges-link: checks programs against their host, and writes a bundle or a description of it. */
+/* ges-link: checks programs against their host, and writes a bundle, a map, a graph or C. */
 #include "common/output.h"
 #include "common/programs.h"
+#include "emit/emit.h"
 #include "link/link.h"
 
 typedef struct Settings {
     GesBuildOptions build;
     const char *output;
-    bool check, strict, strip, gzip, map, dot;
+    bool check, strict, strip, gzip, map, dot, emit_c;
 } Settings;
 
 typedef struct Listener {
@@ -34,13 +35,16 @@ static bool check(GesTool *tool, const Settings *settings, const GesPrograms *pr
     return tool->status == GES_EXIT_SUCCESS;
 }
 
-static void describe(GesTool *tool, const Settings *settings, const GesGraph *graph)
+static void write_text(GesTool *tool, const Settings *settings, const GesGraph *graph)
 {
     GesDestination destination;
     if (!ges_destination_open(&destination, tool, settings->output, false))
         return;
-    GesStatus status =
-        (settings->map ? ges_link_write_map : ges_link_write_dot)(graph, &destination.output);
+    const GesBundle *bundle = graph->bundle;
+    const GesOutput *output = &destination.output;
+    GesStatus status = settings->map   ? ges_link_write_map(graph, output)
+                       : settings->dot ? ges_link_write_dot(graph, output)
+                                       : ges_emit_c(bundle->programs, bundle->count, output);
     ges_destination_close(&destination, ges_tool_check(tool, status));
 }
 
@@ -69,8 +73,8 @@ static void link_programs(GesTool *tool, const Settings *settings, GesPrograms *
     GesGraph graph;
     if (ges_tool_check(tool, ges_graph_build(&graph, &bundle)) &&
         check(tool, settings, programs, &graph)) {
-        if (settings->map || settings->dot)
-            describe(tool, settings, &graph);
+        if (settings->map || settings->dot || settings->emit_c)
+            write_text(tool, settings, &graph);
         else if (!settings->check)
             write_bundle(tool, settings, programs);
     }
@@ -79,9 +83,9 @@ static void link_programs(GesTool *tool, const Settings *settings, GesPrograms *
 
 static bool check_usage(GesTool *tool, const Settings *settings)
 {
-    int results = settings->check + settings->map + settings->dot;
+    int results = settings->check + settings->map + settings->dot + settings->emit_c;
     if (results > 1)
-        return ges_tool_usage_error(tool, "give only one of --check, --map and --dot");
+        return ges_tool_usage_error(tool, "give only one of --check, --map, --dot and --emit-c");
     if (results > 0 && (settings->strip || settings->gzip))
         return ges_tool_usage_error(tool, "--strip and -z apply only when a bundle is written");
     if (settings->check && settings->output)
@@ -102,6 +106,7 @@ int main(int argc, char **argv)
         {"map", .help = "write imports, exports, resources and messages as JSON",
          .flag = &settings.map},
         {"dot", .help = "draw the message graph for Graphviz", .flag = &settings.dot},
+        {"emit-c", .help = "compile the programs to C", .flag = &settings.emit_c},
         GES_OPTION_SOURCE_ROOT(&settings.build.source_root),
         {0}};
     const GesUsage usage = {"ges-link", "[OPTION]... [FILE]...",
