@@ -39,4 +39,4 @@ ges-program = $(call ges-target,$1,$2 $(GES_HOST),$(GES_ASM) $(ges-host) $(GES_A
 ges-bundle = $(call ges-target,$1,$2 $(GES_HOST),$(GES_LINK) $(ges-host) $(GES_LINKFLAGS) -o $1 $2)
 ges-c = $(call ges-target,$1,$2 $(GES_HOST),$(GES_LINK) $(ges-host) --emit-c -o $1 $2)
 ges-native = $(call ges-target,$1,$2,$(CC) $(GES_NATIVEFLAGS) -shared -fPIC -o $1 $2 \
-	$(shell $(PKG_CONFIG) --cflags --libs ges))
+	`$(PKG_CONFIG) --cflags --libs ges`)

@@ -117,6 +117,15 @@ remade() {
     assets -j8
 }
 
+@test "assets: the rules compile to native code" {
+    copy_assets
+    # The library is not installed here, and ges-run provides its functions.
+    assets -j8 native PKG_CONFIG=true GES_NATIVEFLAGS="-I$GES_ROOT/lib/include"
+    run -0 ges-run --events --native out/game.so out/game.gesb \
+        <<<'{"name": "Hit", "args": {"target": {"name": "orc", "hp": 9, "armor": 2}, "amount": 1}}'
+    assert_output '{"name":"Damaged","args":{"name":"orc","hp":8},"tags":[]}'
+}
+
 @test "testing rules with bats and jq" {
     run -0 env -i PATH="${PATH//$BATS_LIBEXEC:/}" bats --tap "$EXAMPLES/testing/rules.bats"
     assert_line --index 0 1..4

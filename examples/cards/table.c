@@ -61,7 +61,7 @@ static void hand(GesCall *call, const GesValue *arguments, size_t count, void *u
 {
     (void)count;
     Table *table = user;
-    GesValue cards[DECK_SIZE];
+    GesValue cards[DECK_SIZE] = {{0}};
     size_t held = 0;
     for (int i = 0; i < table->drawn; i++)
         if (table->cards[i].holder == seat_of(arguments[0]))

@@ -34,6 +34,20 @@ const char *ges_manifest_take_text(GesManifest *manifest, GesBuffer *text)
     return copy;
 }
 
+/* A signature may repeat a label, but then no message can have it. */
+static void require_distinct_labels(GesValueReader *reader, GesJsonNode node, GesValue signature)
+{
+    size_t base = reader->part_count, count = (size_t)ges_length(signature);
+    for (size_t i = 0; i < count; i++)
+        ges_reader_push(reader, ges_nothing());
+    if (count > 0 && ges_reading(reader))
+        ges_release(ges_reader_check(reader, node,
+                                     ges_new_message(reader->allocator, signature,
+                                                     reader->parts + base, count, ges_nothing()),
+                                     "each label once"));
+    ges_reader_pop(reader, base);
+}
+
 /* The canonical spelling of a message's signature, under another name if one is given. */
 static const char *canonical(GesManifest *manifest, GesJsonNode node, const char *signature,
                              GesString name, const char *expected)
@@ -41,6 +55,7 @@ static const char *canonical(GesManifest *manifest, GesJsonNode node, const char
     GesValueReader *reader = &manifest->values;
     GesValue parsed =
         ges_reader_check(reader, node, ges_new_signature(reader->allocator, signature), expected);
+    require_distinct_labels(reader, node, parsed);
     GesValue id = ges_signature_id(parsed);
     const char *spelling = ges_text(&id, NULL);
     size_t name_size = strcspn(spelling, "(");

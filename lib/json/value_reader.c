@@ -160,5 +160,5 @@ GesValue ges_reader_message(GesValueReader *reader, GesJsonNode tags, size_t bas
                             reader->part_count - base - 1, tag_list);
     ges_release(tag_list);
     ges_reader_pop(reader, base);
-    return ges_reader_check(reader, *tags.parent, message, "a message");
+    return ges_reader_check(reader, *tags.parent, message, "a message with each label once");
 }

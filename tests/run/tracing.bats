@@ -51,7 +51,7 @@ END
     assert_regex "$stderr" ' 7 +[0-9.]+ +[0-9.]+  Multiply'
     local opcodes
     opcodes=$(ges-run --verbose a.ges 2>&1 | sed -n 's/.* \([0-9]*\) opcodes.*/\1/p')
-    assert_equal "$(awk '/^$/ { table++ } { sum[table] += $1 } END { print sum[2], sum[3] }' <<<"$stderr")" \
+    assert_equal "$(awk '/ ms / { table++ } { sum[table] += $1 } END { print sum[2], sum[3] }' <<<"$stderr")" \
         "$opcodes $opcodes"
 }
 

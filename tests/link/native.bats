@@ -1,0 +1,72 @@
+#!/usr/bin/env bats
+# ges-link --emit-c and ges-run --native.
+# shellcheck disable=SC2016
+
+load ../helpers
+
+# Builds NAME.so from the programs. Its calls into libges are resolved by ges-run.
+build_native() {
+    local name=$1
+    shift
+    ges-link --emit-c -o "$name.c" "$@" 2>link-warnings
+    ${CC:-cc} "${OPTIMIZE:--O2}" -std=c11 -Wall -Wextra -Werror -shared -fPIC \
+        -I"$GES_ROOT/lib/include" -o "$name.so" "$name.c"
+}
+
+setup() {
+    common_setup
+    cat >sum.ges <<'END'
+function square(_ x) be x * x
+on Main(args) {
+  emit ConsoleOut((from 1 to (args[1] as :Number))[:sum i => square(i)], ' ', random from 1 to 999)
+}
+END
+}
+
+@test "native code builds without warnings, and matches the interpreter step for step" {
+    build_native sum sum.ges
+    run -0 ges-run --seed 3 --verbose sum.ges -- 100
+    assert_line --regexp '^338350 '
+    assert_equal "$(ges-run --seed 3 --verbose --native sum.so sum.ges -- 100 2>&1)" "$output"
+    run -1 ges-run --seed 3 --verbose --max-steps 200 sum.ges -- 100
+    assert_equal "$(ges-run --seed 3 --verbose --max-steps 200 --native sum.so sum.ges -- 100 2>&1)" "$output"
+}
+
+@test "stripping keeps native code valid, and any change to the program does not" {
+    build_native sum sum.ges
+    ges-link --strip -z -o small.gesb sum.ges
+    run -0 ges-run --native sum.so small.gesb -- 3
+    assert_output --regexp '^14 '
+    sed -i 's/x \* x/x + x/' sum.ges
+    run -1 ges-run --native sum.so sum.ges -- 3
+    assert_output --partial '[link.mismatchedNativeCode]'
+}
+
+@test "one shared object serves a bundle, or any of its programs, beside a scenario" {
+    echo 'on Hit(amount) { emit Hurt(amount * 2) }' | ges-asm -o a.gesb
+    echo 'on Hurt(_ by) { emit ConsoleOut(by + 1) }' | ges-asm -o b.gesb
+    echo 'on initialization { emit Hit(amount: 4) }' >scenario.ges
+    build_native both a.gesb b.gesb
+    run -0 ges-run --native both.so --scenario scenario.ges b.gesb a.gesb
+    assert_output 9
+    run -0 ges-run --native both.so --events a.gesb <<<'{"name": "Hit", "args": {"amount": 4}}'
+    assert_output '{"name":"Hurt","args":{"_1":8},"tags":[]}'
+}
+
+@test "text that looks like C stays text" {
+    local text=$'*/ "); abort(); ??/ \\\n#error é %s \\x41 /*'
+    printf "on Main(args) { emit ConsoleOut('%s', '\"?\\\\') }" "$text" >'*"x.ges'
+    build_native text '*"x.ges'
+    run -0 ges-run --native text.so '*"x.ges'
+    assert_output "$text\"?\\"
+}
+
+@test "the corpus's accepted and trapped cases pass as native code" {
+    local source count=0
+    for source in "$GES_ROOT"/corpus/{accepted,trapped}/*/*.ges; do
+        # A case that a host must refuse to load has no native code.
+        ges-link -o "$((++count)).gesb" "$source" 2>link-warnings || continue
+    done
+    OPTIMIZE=-O0 build_native corpus ./*.gesb
+    GES_RUN='ges-run --native corpus.so %s' "$GES_ROOT/corpus/run.sh" accepted trapped
+}
