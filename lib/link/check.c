@@ -3,9 +3,12 @@
  * One mistake gives one warning: a near miss is reported at the send and not again at the
  * handler, and a handler that only a reported one could trigger is left alone.
  */
+#include <stdlib.h>
+
 #include "link/link.h"
 #include "link/reach.h"
 #include "link/signature.h"
+#include "support/memory.h"
 
 /* Looking for near signatures stops after this many, which keeps a huge bundle linear. */
 enum { MAX_COMPARISONS = 2000000 };
@@ -15,6 +18,7 @@ typedef enum Problem { NONE, UNRECEIVED, WRONG_TAGS, UNSENT, NEVER_TAGGED, UNREA
 typedef struct Finding {
     Problem problem;
     const GesEnd *end, *near;
+    GesLocation place;
 } Finding;
 
 /* What the ends of one node add up to. */
@@ -108,15 +112,15 @@ static void check_send(Checker *checker, const GesEnd *send, bool has_fallback)
     const GesNode *node = send->node;
     bool excusable =
         has_fallback || (send->kind == GES_END_PUBLISH && !checker->graph->bundle->manifest);
-    Finding finding = {NONE, send, NULL};
+    Finding finding = {NONE, .end = send};
     if (!is_received(node)) {
         finding.near = near_receiver(checker, node);
         if (!excusable ||
             (finding.near && !finding.near->in_host && !is_sent(checker, finding.near->node)))
             finding.problem = UNRECEIVED;
     } else if (!send->tagged && !takes_untagged(checker, node) && !excusable) {
-        finding =
-            (Finding){WRONG_TAGS, send, (node->receiver_count > 0 ? node : node->by_name)->ends};
+        finding = (Finding){WRONG_TAGS, send,
+                            .near = (node->receiver_count > 0 ? node : node->by_name)->ends};
     }
     checker->findings[send->order] = finding;
     if (finding.problem != NONE && finding.near)
@@ -139,8 +143,8 @@ static void check_handlers(Checker *checker, Problem problem)
         if (end->kind != GES_END_RECEIVE || !end->actor ||
             ges_reach_is_live(&checker->reach, end->actor) || problem_of(checker, end) != problem)
             continue;
-        checker->findings[end->order] =
-            (Finding){problem, end, problem == UNSENT ? nearest(checker, end->node, false) : NULL};
+        checker->findings[end->order] = (Finding){
+            problem, end, .near = problem == UNSENT ? nearest(checker, end->node, false) : NULL};
         ges_reach_assume(&checker->reach, end->actor);
     }
 }
@@ -197,7 +201,7 @@ static bool report(const GesGraph *graph, const Finding *finding, const GesLinkR
                                 .symbol_kind = GES_SYMBOL_MESSAGE,
                                 .program_name =
                                     ges_program_name(graph->bundle->programs[end->program]),
-                                .location = ges_end_location(graph, end)};
+                                .location = finding->place};
     bool described = !text.failed;
     if (described)
         reporter->report(reporter->user, end->program, &diagnostic);
@@ -218,6 +222,38 @@ static void find_problems(Checker *checker)
         check_handlers(checker, problem);
 }
 
+static int by_place(const void *first, const void *second)
+{
+    const Finding *left = first, *right = second;
+    const size_t keys[][2] = {{left->end->program, right->end->program},
+                              {left->place.source_id, right->place.source_id},
+                              {left->place.line, right->place.line},
+                              {left->place.column, right->place.column},
+                              {left->end->order, right->end->order}};
+    for (size_t i = 0; i < GES_COUNT_OF(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return 0;
+}
+
+static bool report_in_order(Checker *checker, const GesLinkReporter *reporter)
+{
+    const GesGraph *graph = checker->graph;
+    Finding *findings = checker->findings;
+    size_t count = 0;
+    for (size_t i = 0; i < graph->end_count; i++) {
+        if (findings[i].problem != NONE) {
+            findings[i].place = ges_end_location(graph, findings[i].end);
+            findings[count++] = findings[i];
+        }
+    }
+    qsort(findings, count, sizeof *findings, by_place);
+    for (size_t i = 0; i < count; i++)
+        if (!report(graph, &findings[i], reporter))
+            return false;
+    return true;
+}
+
 GesStatus ges_link_check_messages(const GesGraph *graph, const GesLinkReporter *reporter)
 {
     GesArena arena = ges_arena(NULL);
@@ -225,10 +261,10 @@ GesStatus ges_link_check_messages(const GesGraph *graph, const GesLinkReporter *
                        .summaries = GES_ARENA_NEW(&arena, Summary, graph->node_count + 1),
                        .findings = GES_ARENA_NEW(&arena, Finding, graph->end_count + 1)};
     bool done = ges_reach_find(&checker.reach, graph, &arena);
-    if (done)
+    if (done) {
         find_problems(&checker);
-    for (size_t i = 0; i < graph->end_count && done; i++)
-        done = checker.findings[i].problem == NONE || report(graph, &checker.findings[i], reporter);
+        done = report_in_order(&checker, reporter);
+    }
     ges_arena_drop(&arena);
     return done ? GES_OK : GES_NO_MEMORY;
 }
