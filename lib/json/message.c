@@ -26,32 +26,46 @@ static bool is_envelope(const json_t *document)
            (json_object_get(document, "message") || json_object_get(document, "version"));
 }
 
+GesValueReader ges_document_reader(const GesAllocator *allocator, const GesReporter *reporter)
+{
+    return (GesValueReader){.json = {.reporter = reporter,
+                                     .syntax_code = "message.invalidJson",
+                                     .limit_code = GES_JSON_LIMIT_CODE,
+                                     .shape_code = "message.invalidValue",
+                                     .max_values = GES_JSON_MAX_SYNTAX_VALUES},
+                            .allocator = allocator};
+}
+
+GesValue ges_read_document(GesValueReader *reader, GesJsonForm form, bool message, const char *text,
+                           size_t size)
+{
+    reader->json.status = GES_OK;
+    reader->visited = 0;
+    if (ges_json_is_too_long(text, size)) {
+        ges_reader_refuse(ges_json_root(&reader->json, NULL), GES_JSON_LIMIT_CODE,
+                          GES_JSON_TOO_LONG);
+        return ges_nothing();
+    }
+    json_t *document = ges_json_parse(&reader->json, text, size);
+    if (!document)
+        return ges_nothing();
+    GesJsonNode root = ges_json_root(&reader->json, document);
+    GesValue result;
+    if (form == GES_JSON_WIRE || (message && is_envelope(document)))
+        result = read_envelope(reader, &root, message);
+    else
+        result =
+            message ? ges_read_plain_message(reader, root) : ges_read_plain_value(reader, root, 0);
+    json_decref(document);
+    return result;
+}
+
 static GesStatus read_document(const GesAllocator *allocator, GesJsonForm form, bool message,
                                const char *text, size_t size, const GesReporter *reporter,
                                GesValue *result)
 {
-    GesValueReader reader = {.json = {.reporter = reporter,
-                                      .syntax_code = "message.invalidJson",
-                                      .limit_code = GES_JSON_LIMIT_CODE,
-                                      .shape_code = "message.invalidValue",
-                                      .max_values = GES_JSON_MAX_SYNTAX_VALUES},
-                             .allocator = allocator};
-    *result = ges_nothing();
-    if (ges_json_is_too_long(text, size)) {
-        ges_reader_refuse(ges_json_root(&reader.json, NULL), GES_JSON_LIMIT_CODE,
-                          GES_JSON_TOO_LONG);
-        return reader.json.status;
-    }
-    json_t *document = ges_json_parse(&reader.json, text, size);
-    if (!document)
-        return reader.json.status;
-    GesJsonNode root = ges_json_root(&reader.json, document);
-    if (form == GES_JSON_WIRE || (message && is_envelope(document)))
-        *result = read_envelope(&reader, &root, message);
-    else
-        *result = message ? ges_read_plain_message(&reader, root)
-                          : ges_read_plain_value(&reader, root, 0);
-    json_decref(document);
+    GesValueReader reader = ges_document_reader(allocator, reporter);
+    *result = ges_read_document(&reader, form, message, text, size);
     ges_value_reader_drop(&reader);
     return reader.json.status;
 }
@@ -78,30 +92,32 @@ static void write_envelope(GesValueWriter *writer, GesValue value, bool message)
     ges_json_end_object(&writer->json);
 }
 
+static GesStatus write_document(const GesAllocator *allocator, GesJsonForm form, bool message,
+                                GesValue value, const GesReporter *reporter,
+                                const GesOutput *output)
+{
+    if (message ? ges_kind(value) != GES_MESSAGE : ges_kind(value) == GES_ERROR)
+        return GES_INVALID_ARGUMENT;
+    GesValueWriter writer;
+    char tail[GES_WRITER_TAIL_SIZE];
+    ges_value_writer_begin(&writer, tail, allocator, reporter);
+    if (form == GES_JSON_WIRE)
+        write_envelope(&writer, value, message);
+    else if (message)
+        ges_write_plain_message(&writer, value);
+    else
+        ges_write_plain_value(&writer, value, 0);
+    return ges_value_writer_end(&writer, output);
+}
+
 GesStatus ges_json_write_message(const GesAllocator *allocator, GesJsonForm form, GesValue message,
                                  const GesReporter *reporter, const GesOutput *output)
 {
-    if (ges_kind(message) != GES_MESSAGE)
-        return GES_INVALID_ARGUMENT;
-    GesValueWriter writer;
-    ges_value_writer_begin(&writer, allocator, reporter);
-    if (form == GES_JSON_WIRE)
-        write_envelope(&writer, message, true);
-    else
-        ges_write_plain_message(&writer, message);
-    return ges_value_writer_end(&writer, output);
+    return write_document(allocator, form, true, message, reporter, output);
 }
 
 GesStatus ges_json_write_value(const GesAllocator *allocator, GesJsonForm form, GesValue value,
                                const GesReporter *reporter, const GesOutput *output)
 {
-    if (ges_kind(value) == GES_ERROR)
-        return GES_INVALID_ARGUMENT;
-    GesValueWriter writer;
-    ges_value_writer_begin(&writer, allocator, reporter);
-    if (form == GES_JSON_WIRE)
-        write_envelope(&writer, value, false);
-    else
-        ges_write_plain_value(&writer, value, 0);
-    return ges_value_writer_end(&writer, output);
+    return write_document(allocator, form, false, value, reporter, output);
 }

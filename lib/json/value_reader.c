@@ -9,9 +9,9 @@
 void ges_value_reader_drop(GesValueReader *reader)
 {
     ges_reader_pop(reader, 0);
+    for (size_t i = 0; reader->signatures && i < GES_CACHED_SIGNATURES; i++)
+        ges_release(reader->signatures[i]);
     ges_deallocate(reader->allocator, reader->parts, reader->part_capacity * sizeof(GesValue));
-    reader->parts = NULL;
-    reader->part_capacity = 0;
 }
 
 void ges_reader_refuse(GesJsonNode node, const char *code, const char *message)
@@ -106,7 +106,7 @@ GesValue ges_reader_map(GesValueReader *reader, GesJsonNode node, size_t base)
 
 static GesValue new_signature(GesValueReader *reader, const char *name, size_t base)
 {
-    const char *few[16];
+    const char *few[16] = {NULL};
     size_t count = reader->part_count - base;
     const char **labels =
         count <= GES_COUNT_OF(few) ? few : ges_allocate(reader->allocator, count * sizeof *labels);
@@ -122,10 +122,48 @@ static GesValue new_signature(GesValueReader *reader, const char *name, size_t b
     return signature;
 }
 
+static size_t mix(size_t hash, const char *text, size_t *size)
+{
+    for (; *text; text++, ++*size)
+        hash = hash * 33 + (unsigned char)*text;
+    return hash;
+}
+
+static bool is_signature(GesValue signature, const char *name, const GesValue *labels, size_t count)
+{
+    GesValue known = ges_name(signature);
+    bool same = ges_kind(signature) == GES_HANDLER && (size_t)ges_length(signature) == count &&
+                strcmp(ges_text(&known, NULL), name) == 0;
+    for (size_t i = 0; i < count && same; i++) {
+        known = ges_key(signature, i);
+        same = strcmp(ges_text(&known, NULL), ges_text(&labels[i], NULL)) == 0;
+    }
+    return same;
+}
+
+/* A stream repeats a few signatures. Each has one slot, so ever new ones take no more memory. */
+static GesValue cached_signature(GesValueReader *reader, const char *name, size_t base)
+{
+    enum { LONGEST_CACHED = 1024 };
+    size_t size = 0, hash = mix(0, name, &size);
+    for (size_t i = base; i < reader->part_count; i++)
+        hash = mix(hash, ges_text(&reader->parts[i], NULL), &size);
+    if (size > LONGEST_CACHED)
+        return new_signature(reader, name, base);
+    GesValue *slot = &reader->signatures[hash % GES_CACHED_SIGNATURES];
+    if (!is_signature(*slot, name, parts_from(reader, base), reader->part_count - base)) {
+        ges_release(*slot);
+        *slot = new_signature(reader, name, base);
+    }
+    return ges_keep(reader->allocator, *slot);
+}
+
 GesValue ges_reader_signature(GesValueReader *reader, GesJsonNode name, size_t base)
 {
     const char *text = ges_json_get_text(name);
-    GesValue signature = ges_reading(reader) ? new_signature(reader, text, base) : ges_nothing();
+    GesValue signature = ges_nothing();
+    if (ges_reading(reader))
+        signature = (reader->signatures ? cached_signature : new_signature)(reader, text, base);
     ges_reader_pop(reader, base);
     return ges_reader_check(
         reader, name, signature,

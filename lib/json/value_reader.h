@@ -10,6 +10,8 @@
 
 #include "json/reader.h"
 
+enum { GES_CACHED_SIGNATURES = 256 };
+
 typedef struct GesValueReader {
     GesJsonReader json;
     const GesAllocator *allocator;
@@ -17,7 +19,14 @@ typedef struct GesValueReader {
     /* The parts of the containers that are being read. */
     GesValue *parts;
     size_t part_count, part_capacity;
+    /* For a stream: room for GES_CACHED_SIGNATURES, all nothing at first. It may be NULL. */
+    GesValue *signatures;
 } GesValueReader;
+
+/* A reader of whole messages or values. It may read any number of them before it is dropped. */
+GesValueReader ges_document_reader(const GesAllocator *allocator, const GesReporter *reporter);
+GesValue ges_read_document(GesValueReader *reader, GesJsonForm form, bool message, const char *text,
+                           size_t size);
 
 GesValue ges_read_wire_value(GesValueReader *reader, GesJsonNode node, size_t level);
 GesValue ges_read_wire_message(GesValueReader *reader, GesJsonNode node, size_t level);

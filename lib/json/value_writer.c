@@ -22,35 +22,56 @@ void ges_writer_stop(GesValueWriter *writer, const char *message)
     fail(writer, GES_JSON_LIMIT_CODE, message);
 }
 
+static void spill(GesValueWriter *writer, const char *bytes, size_t size)
+{
+    if (writer->tail_size + size > GES_JSON_MAX_BYTES - writer->text.size) {
+        ges_writer_stop(writer, GES_JSON_TOO_LONG);
+        return;
+    }
+    ges_buffer_append(&writer->text, writer->tail, writer->tail_size);
+    ges_buffer_append(&writer->text, bytes, size);
+    writer->tail_size = 0;
+    if (writer->text.failed && ges_writing(writer))
+        writer->status = GES_NO_MEMORY;
+}
+
 static bool hold(void *user, const char *bytes, size_t size)
 {
     GesValueWriter *writer = user;
-    if (size > GES_JSON_MAX_BYTES - writer->text.size)
-        ges_writer_stop(writer, GES_JSON_TOO_LONG);
-    else if (writer->json.depth > GES_JSON_MAX_NESTING)
+    if (writer->json.depth > GES_JSON_MAX_NESTING) {
         ges_writer_stop(writer, GES_JSON_TOO_DEEP);
-    else
-        ges_buffer_append(&writer->text, bytes, size);
-    if (writer->text.failed && ges_writing(writer))
-        writer->status = GES_NO_MEMORY;
+    } else if (size > GES_WRITER_TAIL_SIZE - writer->tail_size) {
+        spill(writer, bytes, size);
+    } else if (size == 1) {
+        writer->tail[writer->tail_size++] = *bytes;
+    } else {
+        memcpy(writer->tail + writer->tail_size, bytes, size);
+        writer->tail_size += size;
+    }
     return ges_writing(writer);
 }
 
-void ges_value_writer_begin(GesValueWriter *writer, const GesAllocator *allocator,
-                            const GesReporter *reporter)
+void ges_value_writer_begin(GesValueWriter *writer, char tail[GES_WRITER_TAIL_SIZE],
+                            const GesAllocator *allocator, const GesReporter *reporter)
 {
     *writer =
         (GesValueWriter){.json = ges_json_writer(&(GesOutput){hold, writer}, GES_JSON_COMPACT),
                          .text.allocator = allocator,
                          .allocator = allocator,
                          .reporter = reporter};
+    writer->tail = tail;
 }
 
 GesStatus ges_value_writer_end(GesValueWriter *writer, const GesOutput *output)
 {
-    if (ges_json_is_too_long(writer->text.bytes, writer->text.size))
+    bool spilt = writer->text.size > 0;
+    if (spilt)
+        spill(writer, "", 0);
+    const char *bytes = spilt ? writer->text.bytes : writer->tail;
+    size_t size = spilt ? writer->text.size : writer->tail_size;
+    if (ges_json_is_too_long(bytes, size))
         ges_writer_stop(writer, GES_JSON_TOO_LONG);
-    if (ges_writing(writer) && !output->write(output->user, writer->text.bytes, writer->text.size))
+    if (ges_writing(writer) && !output->write(output->user, bytes, size))
         writer->status = GES_FAILED;
     ges_buffer_drop(&writer->text);
     return writer->status;

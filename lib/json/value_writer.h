@@ -7,9 +7,15 @@
 #include "support/buffer.h"
 #include "json/writer.h"
 
+enum { GES_WRITER_TAIL_SIZE = 1024 };
+
 typedef struct GesValueWriter {
     GesJsonWriter json;
-    GesBuffer text; /* the document is held back until all of it has been written */
+    /* The document is held back until all of it has been written: `text`, and then `tail`.
+     * Most documents fit the tail, and so need no allocation. */
+    GesBuffer text;
+    char *tail;
+    size_t tail_size;
     const GesAllocator *allocator;
     const GesReporter *reporter;
     GesStatus status;
@@ -23,8 +29,8 @@ void ges_write_plain_value(GesValueWriter *writer, GesValue value, size_t level)
 void ges_write_plain_message(GesValueWriter *writer, GesValue message);
 
 /* The writer must not move between the two. Ending hands the text to `output`. */
-void ges_value_writer_begin(GesValueWriter *writer, const GesAllocator *allocator,
-                            const GesReporter *reporter);
+void ges_value_writer_begin(GesValueWriter *writer, char tail[GES_WRITER_TAIL_SIZE],
+                            const GesAllocator *allocator, const GesReporter *reporter);
 GesStatus ges_value_writer_end(GesValueWriter *writer, const GesOutput *output);
 
 static inline bool ges_writing(const GesValueWriter *writer)

@@ -7,7 +7,14 @@
 #include "link/signature.h"
 #include "modes.h"
 #include "report.h"
-#include "json/reader.h"
+#include "json/value_reader.h"
+
+typedef struct Stream {
+    GesPrograms programs;
+    GesLines lines;
+    GesValueReader reader;
+    GesValue signatures[GES_CACHED_SIGNATURES];
+} Stream;
 
 static void warn_unreceived(GesSession *session, const GesPrograms *programs, GesValue message)
 {
@@ -30,17 +37,17 @@ static void warn_unreceived(GesSession *session, const GesPrograms *programs, Ge
     ges_buffer_drop(&nearest);
 }
 
-static void receive(GesSession *session, const GesPrograms *programs, GesString line)
+static void receive(GesSession *session, Stream *stream, GesString line)
 {
-    GesValue message;
     size_t errors = session->errors;
-    GesStatus status = ges_json_read_message(NULL, GES_JSON_PLAIN, line.bytes, line.size,
-                                             &session->reporter, &message);
+    GesValue message =
+        ges_read_document(&stream->reader, GES_JSON_PLAIN, true, line.bytes, line.size);
+    GesStatus status = stream->reader.json.status;
     if (status == GES_NO_MEMORY)
         ges_report_error(session, "tool.outOfMemory", "%s", ges_status_text(status));
     else if (status == GES_OK && !ges_host_receive(session->host, message) &&
              session->errors == errors)
-        warn_unreceived(session, programs, message);
+        warn_unreceived(session, &stream->programs, message);
     ges_release(message);
 }
 
@@ -53,8 +60,9 @@ static void acknowledge(GesSession *session, int64_t line, bool ok)
 }
 
 /* False if the run ended before the input did. */
-static bool filter(GesSession *session, const GesPrograms *programs, GesLines *lines)
+static bool filter(GesSession *session, Stream *stream)
 {
+    GesLines *lines = &stream->lines;
     for (bool going = true; going;) {
         GesString line;
         GesLineResult result = ges_read_line(lines, session, &line);
@@ -65,7 +73,7 @@ static bool filter(GesSession *session, const GesPrograms *programs, GesLines *l
             if (ges_json_lead(line.bytes, line.size) == line.size)
                 continue;
             session->input_line = lines->number;
-            receive(session, programs, line);
+            receive(session, stream, line);
             going = ges_session_pump(session);
         }
         if (session->settings->ack)
@@ -77,15 +85,15 @@ static bool filter(GesSession *session, const GesPrograms *programs, GesLines *l
 
 void ges_run_events(GesSession *session)
 {
-    GesPrograms programs = {0};
-    GesLines lines = {0};
+    Stream stream = {.reader = ges_document_reader(NULL, &session->reporter)};
+    stream.reader.signatures = stream.signatures;
     static char output[64 * 1024];
     (void)setvbuf(stdout, output, _IOFBF, sizeof output);
-    if (ges_run_load(session, &programs) && ges_session_open_output(session) &&
-        ges_session_start(session) && ges_session_pump(session) &&
-        filter(session, &programs, &lines))
+    if (ges_run_load(session, &stream.programs) && ges_session_open_output(session) &&
+        ges_session_start(session) && ges_session_pump(session) && filter(session, &stream))
         ges_session_drain(session);
     session->input_line = 0;
-    ges_lines_drop(&lines);
-    ges_programs_drop(&programs);
+    ges_value_reader_drop(&stream.reader);
+    ges_lines_drop(&stream.lines);
+    ges_programs_drop(&stream.programs);
 }
