@@ -108,3 +108,4 @@ include bench/opcodes/local.mk
 include tests/json/local.mk
 include tests/embedding/local.mk
 include examples/local.mk
+include tests/vm/local.mk
