@@ -75,6 +75,27 @@ static void emit_through_slots(GesEmitter *emitter, const char *statement)
                      ges_slot_of(node->operands[i]));
     ges_drop_operands(emitter, 0);
     ges_line(emitter, "GES_NATIVE_SETTLE");
+}
+
+static void emit_finish(GesEmitter *emitter)
+{
+    const GesNode *node = emitter->node;
+    const bool quick = node->detail == GES_LIST_BUILDER;
+    if (quick) {
+        ges_line(emitter, "if (GES_LIKELY(ges_quick_finish(v%" PRIu32 ", &result))) {",
+                 held_slot(emitter));
+        ges_line(emitter, "v%" PRIu32 " = GES_NOTHING_VALUE;", held_slot(emitter));
+        ges_line(emitter, "} else {");
+    }
+    emit_through_slots(emitter, "result = ges_run_finish(machine);");
+    if (quick)
+        ges_line(emitter, "}");
+    ges_emit_edges(emitter, NULL);
+}
+
+static void emit_effect(GesEmitter *emitter, const char *statement)
+{
+    emit_through_slots(emitter, statement);
     ges_emit_edges(emitter, "!holds");
 }
 
@@ -129,13 +150,11 @@ void ges_emit_node(GesEmitter *emitter)
     case GES_ACT_OPERATE: ges_emit_operate(emitter); break;
     case GES_ACT_NEXT: emit_next(emitter); break;
     case GES_ACT_ADD: emit_add(emitter); break;
-    case GES_ACT_UNPACK: emit_through_slots(emitter, "holds = ges_run_unpack(machine);"); break;
-    case GES_ACT_FINISH: emit_through_slots(emitter, "result = ges_run_finish(machine);"); break;
-    case GES_ACT_EXTERNAL:
-        emit_through_slots(emitter, "result = ges_run_external(machine);");
-        break;
+    case GES_ACT_UNPACK: emit_effect(emitter, "holds = ges_run_unpack(machine);"); break;
+    case GES_ACT_FINISH: emit_finish(emitter); break;
+    case GES_ACT_EXTERNAL: emit_effect(emitter, "result = ges_run_external(machine);"); break;
     case GES_ACT_SEND:
-        emit_through_slots(emitter, "result = ges_make_boolean(ges_run_send(machine));");
+        emit_effect(emitter, "result = ges_make_boolean(ges_run_send(machine));");
         break;
     case GES_ACT_CALL: emit_call(emitter); break;
     case GES_ACT_RETURN:

@@ -26,9 +26,11 @@ static const struct Quick {
     [GES_DO_not_equal] = {NEGATED, "equal"},
     [GES_DO_and] = {COMPARISON, "and"},
     [GES_DO_or] = {COMPARISON, "or"},
+    [GES_DO_contains] = {COMPARISON, "contains"},
+    [GES_DO_check_kinds] = {COMPARISON, "check_kinds"},
 };
 
-/* A quick case reads only values that are not counted, so it has nothing to drop. */
+/* Most quick cases read only values that are not counted, and so have nothing to drop. */
 static bool emit_quick_scalar(GesEmitter *emitter)
 {
     const struct Quick *quick = &quick_forms[emitter->node->operation];
@@ -41,6 +43,9 @@ static bool emit_quick_scalar(GesEmitter *emitter)
              quick->form == ARITHMETIC ? "&result" : "&holds");
     if (quick->form != ARITHMETIC)
         ges_line(emitter, "result = ges_make_boolean(%sholds);", quick->form == NEGATED ? "!" : "");
+    if (emitter->node->operation == GES_DO_contains ||
+        emitter->node->operation == GES_DO_check_kinds)
+        ges_drop_operands(emitter, 0);
     return true;
 }
 
@@ -57,7 +62,7 @@ static void emit_quick_property(GesEmitter *emitter)
                  "if (GES_LIKELY(%sges_quick_member(%s, &steps[%" PRIu32 "].member, &result))) {",
                  axis, object.text, emitter->at);
     else
-        ges_line(emitter, "if (GES_LIKELY(ges_quick_index(%s, %s, &result))) {",
+        ges_line(emitter, "if (GES_LIKELY(ges_quick_property(%s, %s, &result))) {",
                  ges_operand(emitter, 0).text, object.text);
     ges_line(emitter, "ges_retain(result);");
     ges_drop_operands(emitter, 0);
@@ -69,6 +74,12 @@ static bool emit_quick(GesEmitter *emitter)
     const GesKinds passed = ges_kinds_passed_by((GesOperationId)emitter->node->operation);
     if (emitter->node->operation == GES_DO_property) {
         emit_quick_property(emitter);
+        return true;
+    }
+    if (emitter->node->operation == GES_DO_iterate) {
+        ges_line(emitter, "if (GES_LIKELY(ges_quick_iterate(context, %s, &result))) {",
+                 ges_operand(emitter, 0).text);
+        ges_drop_operands(emitter, 0);
         return true;
     }
     if (!passed)

@@ -248,7 +248,7 @@ static GesRouteCache *shared_cache(GesHost *host, GesValue message)
     const GesValue tags = ges_list_of(message)->items[GES_MESSAGE_TAGS];
     const uint64_t hash =
         ges_text_hash(id) + (ges_is_nothing(tags) ? 0 : ges_value_hash(context, tags));
-    GesKnownRoute *known = &host->routes[hash % GES_KNOWN_ROUTES];
+    GesKnownRoute *known = &host->routes[ges_first_probe(hash, GES_KNOWN_ROUTES)];
     if (!ges_same_text(known->signature, id) || !ges_same(context, known->tags, tags)) {
         ges_store(context, &known->signature, ges_retain(id));
         ges_store(context, &known->tags, ges_retain(tags));

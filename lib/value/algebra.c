@@ -25,10 +25,17 @@ static GesValue extend(GesContext *context, GesValue list, const GesValue *items
     return kept_if(context, list, room);
 }
 
+GesValue ges_append(GesContext *context, GesValue left, GesValue right)
+{
+    const GesList *list = ges_list_of(left);
+    if (list->object.count != 1 || list->length == list->capacity)
+        return extend(context, left, (const GesValue[]){right}, 1);
+    ges_list_put(left, ges_retain(right));
+    return left;
+}
+
 GesValue ges_insert(GesContext *context, GesValue left, GesValue right)
 {
-    if (ges_kind_of(left) == GES_LIST)
-        return extend(context, left, &right, 1);
     if (ges_kind_of(left) == GES_DICE && ges_is_roll(right))
         return ges_list_to_dice(context, extend(context, left, &right, 1));
     if (ges_kind_of(right) != GES_LIST && !(ges_kind_of(right) == GES_DICE && ges_is_roll(left)))

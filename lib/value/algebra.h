@@ -4,7 +4,9 @@
 
 #include <ges/native/context.h>
 
-/* Each takes `left`. One operand of the first is a list or dice, and neither is nothing. */
+/* Each takes `left`. The first appends to a list. In the second, dice are on the left or a list
+ * or dice on the right, and neither operand is nothing. */
+GesValue ges_append(GesContext *context, GesValue left, GesValue right);
 GesValue ges_insert(GesContext *context, GesValue left, GesValue right);
 GesValue ges_remove(GesContext *context, GesValue left, GesValue right);
 

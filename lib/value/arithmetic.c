@@ -30,31 +30,33 @@ static bool is_percentage(GesValue value)
 }
 
 /* Replaces both by their numeric views, and says whether they have them. */
-static bool view_as_numbers(GesValue *left, GesValue *right)
+GES_INLINE bool view_as_numbers(GesValue *left, GesValue *right)
 {
     *left = ges_numeric(*left);
     *right = ges_numeric(*right);
     return !ges_is_nothing(*left) && !ges_is_nothing(*right);
 }
 
-static GesValue sum_of_spatial(GesContext *context, GesValue left, GesValue right, double sign)
+/* Takes `left`. */
+GES_INLINE GesValue sum_of_spatial(GesContext *context, GesValue left, GesValue right, double sign)
 {
     const bool difference_of_points = ges_kind_of(right) == GES_POINT;
-    if (ges_unit_of(left) != ges_unit_of(right) ||
-        (difference_of_points && (sign > 0 || ges_kind_of(left) != GES_POINT)))
-        return GES_NOTHING_VALUE;
-    const double *a = ges_components_of(left);
-    const double *b = ges_components_of(right);
-    return ges_make_spatial(context, difference_of_points ? GES_VECTOR : ges_kind_of(left),
-                            ges_unit_of(left), a[0] + sign * b[0], a[1] + sign * b[1],
-                            a[2] + sign * b[2]);
+    GesValue sum = GES_NOTHING_VALUE;
+    if (ges_unit_of(left) == ges_unit_of(right) &&
+        (!difference_of_points || (sign < 0 && ges_kind_of(left) == GES_POINT))) {
+        const double *a = ges_components_of(left);
+        const double *b = ges_components_of(right);
+        sum = ges_make_spatial(context, difference_of_points ? GES_VECTOR : ges_kind_of(left),
+                               ges_unit_of(left), a[0] + sign * b[0], a[1] + sign * b[1],
+                               a[2] + sign * b[2]);
+    }
+    ges_drop_object(context, ges_object_of(left));
+    return sum;
 }
 
 /* A percentage on the right is a share of what is on the left. */
-static GesValue sum_of(GesContext *context, GesValue left, GesValue right, double sign)
+GES_INLINE GesValue sum_of(GesValue left, GesValue right, double sign)
 {
-    if (ges_is_spatial(left) && ges_is_spatial(right))
-        return sum_of_spatial(context, left, right, sign);
     if (!view_as_numbers(&left, &right))
         return GES_NOTHING_VALUE;
     const double a = ges_double_of(left);
@@ -73,40 +75,43 @@ static GesValue sum_of(GesContext *context, GesValue left, GesValue right, doubl
     return ges_make_number(a + sign * b, ges_unit_of(left));
 }
 
-static GesValue concatenate(GesContext *context, GesValue left, GesValue right)
+/* Takes `left`. */
+__attribute__((noinline)) static GesValue add_others(GesContext *context, GesValue left,
+                                                     GesValue right)
 {
-    GesValue text = left;
-    if (ges_kind_of(left) != GES_TEXT) {
-        text = ges_op_cast_text(context, left);
-        ges_drop(context, left);
-    }
-    ges_text_append_value(context, &text, right);
-    return text;
-}
-
-GesValue ges_op_add(GesContext *context, GesValue left, GesValue right)
-{
-    if (!ges_is_nothing(left) && !ges_is_nothing(right)) {
-        if (ges_kind_of(left) == GES_TEXT || ges_kind_of(right) == GES_TEXT)
-            return concatenate(context, left, right);
-        if (ges_is_list_or_dice(left) || ges_is_list_or_dice(right))
-            return ges_insert(context, left, right);
-    }
-    const GesValue sum = sum_of(context, left, right, 1);
+    const bool present = !ges_is_nothing(left) && !ges_is_nothing(right);
+    const bool text = present && ges_kind_of(right) == GES_TEXT;
+    if (present && !text && (ges_is_list_or_dice(left) || ges_is_list_or_dice(right)))
+        return ges_insert(context, left, right);
+    const GesValue sum = text ? ges_concatenate(context, ges_op_cast_text(context, left), right)
+                              : sum_of(left, right, 1);
     ges_drop(context, left);
     return sum;
 }
 
+GesValue ges_op_add(GesContext *context, GesValue left, GesValue right)
+{
+    if (ges_is_spatial(left) && ges_is_spatial(right))
+        return sum_of_spatial(context, left, right, 1);
+    if (ges_kind_of(left) == GES_TEXT && !ges_is_nothing(right))
+        return ges_concatenate(context, left, right);
+    if (ges_kind_of(left) == GES_LIST && ges_kind_of(right) != GES_TEXT && !ges_is_nothing(right))
+        return ges_append(context, left, right);
+    return add_others(context, left, right);
+}
+
 GesValue ges_op_subtract(GesContext *context, GesValue left, GesValue right)
 {
+    if (ges_is_spatial(left) && ges_is_spatial(right))
+        return sum_of_spatial(context, left, right, -1);
     if (ges_is_list_or_dice(left) || ges_kind_of(left) == GES_MAP)
         return ges_remove(context, left, right);
-    const GesValue difference = sum_of(context, left, right, -1);
+    const GesValue difference = sum_of(left, right, -1);
     ges_drop(context, left);
     return difference;
 }
 
-static GesValue scale(GesContext *context, GesValue vector, GesValue scalar, bool dividing)
+GES_INLINE GesValue scale(GesContext *context, GesValue vector, GesValue scalar, bool dividing)
 {
     const GesValue number = ges_numeric(scalar);
     if (ges_is_nothing(number))

@@ -36,14 +36,14 @@ static bool may_grow(GesContext *context, size_t size)
            ges_require_within(context, GES_MAX_GENERATED_COLLECTION_ITEMS, size + 1);
 }
 
-static void add_item(GesContext *context, GesValue *list, GesValue item)
+GES_INLINE void add_item(GesContext *context, GesValue *list, GesValue item)
 {
     if (!ges_is_nothing(*list) && may_grow(context, ges_list_of(*list)->length))
         ges_list_push(context, list, ges_retain(item));
 }
 
 /* The place for the text of `key`: a tag's is its bare name. */
-static GesValue *place_for(GesContext *context, GesValue *map, GesValue key)
+GES_INLINE GesValue *place_for(GesContext *context, GesValue *map, GesValue key)
 {
     const GesValue text = ges_is_textual(key) ? ges_retain(ges_rekind(key, GES_TEXT))
                                               : ges_op_cast_text(context, key);

@@ -32,11 +32,6 @@ GES_INLINE uint64_t ges_mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 32;
 }
 
-GES_INLINE uint64_t ges_hash_words(GesValue value)
-{
-    return ges_mix(ges_mix(0, value.tag), value.bits ^ value.bits >> 32);
-}
-
 GES_INLINE uint64_t ges_text_hash(GesValue text)
 {
     return ges_is_counted(text)

@@ -171,33 +171,14 @@ static void put_value(Formatter *formatter, GesValue value)
     formatter->depth--;
 }
 
-/* Up to eight digits are put together in a word, which a short text can take as it is. */
-static GesValue spell_small_integer(uint32_t number)
-{
-    uint64_t digits = 0;
-    uint64_t size = 0;
-    do {
-        digits = digits << 8 | ('0' + number % 10);
-        size++;
-    } while (number /= 10);
-    return (GesValue){GES_TEXT | size << 8 | digits << 16, digits >> 48};
-}
-
 void ges_text_append_value(GesContext *context, GesValue *text, GesValue value)
 {
-    if (value.tag == GES_INTEGER && value.bits < 100000000)
-        value = spell_small_integer((uint32_t)value.bits);
-    if (ges_kind_of(value) == GES_TEXT)
-        ges_text_append_text(context, text, value);
-    else
-        put_value(&(Formatter){context, text, 0}, value);
+    put_value(&(Formatter){context, text, 0}, value);
 }
 
 GesValue ges_op_cast_text(GesContext *context, GesValue operand)
 {
     if (ges_kind_of(operand) == GES_TEXT)
         return ges_retain(operand);
-    GesValue text = GES_EMPTY_TEXT;
-    ges_text_append_value(context, &text, operand);
-    return text;
+    return ges_concatenate(context, GES_EMPTY_TEXT, operand);
 }

@@ -32,15 +32,6 @@ typedef struct GesChunk {
     size_t tally; /* during a trim, those and the free blocks */
 } GesChunk;
 
-/* After the small classes come 384, 512, 768, 1024 and so on. */
-static size_t class_size(size_t size_class)
-{
-    if (size_class <= SMALL_CLASSES)
-        return size_class * 16;
-    const size_t step = size_class - SMALL_CLASSES - 1;
-    return (size_t)(step % 2 ? 512 : 384) << step / 2;
-}
-
 static size_t class_for(size_t size)
 {
     if (size <= GES_SMALL_BLOCK)
@@ -122,7 +113,7 @@ static size_t trim(GesHeap *heap)
         heap->chunks[i].tally = heap->chunks[i].idle;
     for (size_t size_class = 1; size_class < GES_SIZE_CLASSES; size_class++)
         for (GesFreeBlock *block = lists[size_class]; block; block = next_free(block), walked++)
-            chunk_of(heap, block)->tally += class_size(size_class);
+            chunk_of(heap, block)->tally += ges_class_size(size_class);
 
     for (size_t size_class = 1; size_class < GES_SIZE_CLASSES; size_class++) {
         GesFreeBlock *block = lists[size_class];
@@ -131,7 +122,7 @@ static size_t trim(GesHeap *heap)
             GesFreeBlock *next = next_free(block);
             const GesChunk *chunk = chunk_of(heap, block);
             if (chunk->tally < chunk->size)
-                push_free(&lists[size_class], block, class_size(size_class));
+                push_free(&lists[size_class], block, ges_class_size(size_class));
             block = next;
         }
     }
@@ -244,10 +235,10 @@ static GesObject *allocate_pooled(GesContext *context, size_t size_class)
     if (block)
         *list = next_free(block);
     else
-        block = carve(context, class_size(size_class));
+        block = carve(context, ges_class_size(size_class));
     if (!block)
         return NULL;
-    UNPOISON(block, class_size(size_class));
+    UNPOISON(block, ges_class_size(size_class));
     return &block->object;
 }
 
@@ -304,14 +295,9 @@ void ges_object_free_slowly(GesContext *context, GesObject *object)
         memmove(chunk, chunk + 1,
                 (size_t)(heap->chunks + heap->chunk_count - chunk) * sizeof *chunk);
     } else {
-        push_free(&free_lists(heap)[size_class], (GesFreeBlock *)object, class_size(size_class));
+        push_free(&free_lists(heap)[size_class], (GesFreeBlock *)object,
+                  ges_class_size(size_class));
     }
-}
-
-size_t ges_object_size(const GesObject *object)
-{
-    return object->size_class < GES_SIZE_CLASSES ? class_size(object->size_class)
-                                                 : ges_prefix_of(object)->size;
 }
 
 void *ges_object_grow(GesContext *context, GesObject *object, size_t used, size_t size)

@@ -32,8 +32,22 @@ GES_INLINE bool ges_is_unique(const GesContext *context, const GesObject *object
                                   atomic_load(&ges_prefix_of(object)->count) == 1);
 }
 
+/* After the small classes come 384, 512, 768, 1024 and so on. */
+GES_INLINE size_t ges_class_size(size_t size_class)
+{
+    if (size_class <= GES_SMALL_BLOCK / 16)
+        return size_class * 16;
+    const size_t step = size_class - GES_SMALL_BLOCK / 16 - 1;
+    return (size_t)(step % 2 ? 512 : 384) << step / 2;
+}
+
 /* The bytes that an object may use, which can be more than were asked for. */
-size_t ges_object_size(const GesObject *object);
+GES_INLINE size_t ges_object_size(const GesObject *object)
+{
+    return object->size_class < GES_SIZE_CLASSES ? ges_class_size(object->size_class)
+                                                 : ges_prefix_of(object)->size;
+}
+
 /* Moves a unique object's first `used` bytes to a larger block. NULL leaves it as it was. */
 void *ges_object_grow(GesContext *context, GesObject *object, size_t used, size_t size);
 

@@ -20,7 +20,7 @@ static uint32_t capacity_of(const GesList *list, size_t size)
     return (uint32_t)((room - sizeof *list) / sizeof(GesValue));
 }
 
-GesValue ges_make_list(GesContext *context, uint64_t capacity)
+GES_INLINE GesValue make_list(GesContext *context, uint64_t capacity)
 {
     const size_t size = list_size(capacity);
     GesList *list = ges_allocate_object(context, size, GES_LAYOUT_LIST);
@@ -31,11 +31,15 @@ GesValue ges_make_list(GesContext *context, uint64_t capacity)
     return ges_wrap(GES_LIST, list);
 }
 
+GesValue ges_make_list(GesContext *context, uint64_t capacity)
+{
+    return make_list(context, capacity);
+}
+
 GesValue ges_copy_items(GesContext *context, const GesValue *items, size_t count, size_t spare)
 {
-    const GesValue copy = ges_spend(context, count)
-                              ? ges_make_list(context, (uint64_t)count + spare)
-                              : GES_NOTHING_VALUE;
+    const GesValue copy =
+        ges_spend(context, count) ? make_list(context, (uint64_t)count + spare) : GES_NOTHING_VALUE;
     if (ges_is_nothing(copy))
         return copy;
     GesList *list = ges_list_of(copy);
@@ -68,18 +72,25 @@ GesList *ges_list_reserve(GesContext *context, GesValue *place, size_t more)
     return list;
 }
 
-GesValue ges_list_to_dice(GesContext *context, GesValue rolls)
+GesValue ges_sorted_to_dice(GesValue rolls)
 {
-    GesList *list = ges_list_reserve(context, &rolls, 1);
-    if (!list || !ges_sort(context, list->items, list->length, 1, true, GES_BY_SORTING)) {
-        ges_drop(context, rolls);
-        return GES_NOTHING_VALUE;
-    }
+    if (ges_is_nothing(rolls))
+        return rolls;
+    GesList *list = ges_list_of(rolls);
     int64_t sum = 0;
     for (uint32_t i = 0; i < list->length; i++)
         sum += ges_integer_of(list->items[i]);
-    list->items[list->length] = ges_make_integer(sum);
+    ges_put(&list->items[list->length], ges_make_integer(sum));
     return ges_rekind(rolls, GES_DICE);
+}
+
+GesValue ges_list_to_dice(GesContext *context, GesValue rolls)
+{
+    GesList *list = ges_list_reserve(context, &rolls, 1);
+    if (list && ges_sort(context, list->items, list->length, 1, true, GES_BY_SORTING))
+        return ges_sorted_to_dice(rolls);
+    ges_drop(context, rolls);
+    return GES_NOTHING_VALUE;
 }
 
 GesValue ges_list_like(GesContext *context, GesValue list, GesValue like)

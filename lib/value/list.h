@@ -38,6 +38,8 @@ GES_INLINE bool ges_is_roll(GesValue value)
 
 /* Takes a list of rolls, and gives them as dice. */
 GesValue ges_list_to_dice(GesContext *context, GesValue rolls);
+/* The same for rolls that are in order and have room for one more, or for nothing. */
+GesValue ges_sorted_to_dice(GesValue rolls);
 /* Takes a list, and gives it as dice if `like` is dice. */
 GesValue ges_list_like(GesContext *context, GesValue list, GesValue like);
 

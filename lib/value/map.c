@@ -10,19 +10,13 @@
 /* Up to this many keys, looking at each is quicker than hashing. */
 enum { LONGEST_SCAN = 8 };
 
-/* Each entry is a position plus one, or zero. */
-static uint32_t *index_of(const GesShape *shape)
-{
-    return (uint32_t *)(uintptr_t)&shape->keys[shape->capacity];
-}
-
 /* The index entry that has `key`, or the empty one where it belongs. Keys that
  * collide are paid for; `context` is NULL where they have been already. */
 GES_INLINE uint32_t *probe(GesContext *context, const GesShape *shape, GesValue key)
 {
-    uint32_t *index = index_of(shape);
+    uint32_t *index = ges_index_of(shape);
     const size_t mask = shape->index_size - 1;
-    size_t at = (size_t)ges_text_hash(key) & mask;
+    size_t at = ges_first_probe(ges_text_hash(key), shape->index_size);
     const size_t cost = 1 + (ges_is_counted(key) ? ges_text_size(key) / 8 : 0);
     size_t work = cost;
     for (; index[at] && !ges_same_text(shape->keys[index[at] - 1], key); at = (at + 1) & mask)
@@ -48,7 +42,7 @@ static void rebuild_index(GesShape *shape)
 {
     if (!shape->index_size)
         return;
-    memset(index_of(shape), 0, shape->index_size * sizeof(uint32_t));
+    memset(ges_index_of(shape), 0, shape->index_size * sizeof(uint32_t));
     for (uint32_t i = 0; i < shape->length; i++)
         *probe(NULL, shape, shape->keys[i]) = i + 1;
 }
@@ -70,9 +64,9 @@ static GesShape *new_shape(GesContext *context, const GesShape *source, size_t c
     shape->index_size = (uint32_t)index_size;
     shape->sorted = !source || source->sorted;
     for (uint32_t i = 0; i < shape->length; i++)
-        shape->keys[i] = ges_retain(source->keys[i]);
+        ges_put(&shape->keys[i], ges_retain(ges_load(&source->keys[i])));
     if (source && source->index_size == index_size)
-        memcpy(index_of(shape), index_of(source), index_size * sizeof(uint32_t));
+        memcpy(ges_index_of(shape), ges_index_of(source), index_size * sizeof(uint32_t));
     else
         rebuild_index(shape);
     return shape;
@@ -124,7 +118,7 @@ static GesMap *copy_map(GesContext *context, const GesMap *map)
     return new_map(context, shape, map, map->shape->length);
 }
 
-static GesMap *own_values(GesContext *context, GesValue *place)
+GES_INLINE GesMap *own_values(GesContext *context, GesValue *place)
 {
     GesMap *map = ges_map_of(*place);
     if (!ges_is_unique(context, &map->object)) {
@@ -136,14 +130,17 @@ static GesMap *own_values(GesContext *context, GesValue *place)
 }
 
 /* Makes the shape of a unique map its own too, with room in both for `more` entries. */
-static GesMap *own_keys(GesContext *context, GesValue *place, size_t more)
+GES_INLINE GesMap *own_keys(GesContext *context, GesValue *place, size_t more)
 {
     GesMap *map = ges_map_of(*place);
     GesShape *shape = map->shape;
     const size_t length = shape->length;
     const bool full = length + more > shape->capacity;
     if (full || !ges_is_unique(context, &shape->object)) {
-        shape = new_shape(context, shape, !full ? shape->capacity : length < 4 ? 4 : length * 2);
+        shape = new_shape(context, shape,
+                          !full        ? shape->capacity
+                          : length < 4 ? 4
+                                       : length * (length - LONGEST_SCAN < 256 ? 4 : 2));
         if (!shape)
             return NULL;
         ges_drop_object(context, &map->shape->object);
@@ -157,27 +154,34 @@ static GesMap *own_keys(GesContext *context, GesValue *place, size_t more)
     return map;
 }
 
+/* The map has room, and `entry` is where its index wants the key, if it has an index. */
+GES_INLINE GesValue *add_entry(GesMap *map, GesValue key, uint32_t *entry)
+{
+    GesShape *shape = map->shape;
+    const uint32_t at = shape->length++;
+    if (entry)
+        *entry = at + 1;
+    if (shape->sorted && at > 0)
+        shape->sorted = ges_text_order(shape->keys[at - 1], key) < 0;
+    ges_put(&shape->keys[at], ges_retain(key));
+    map->values[at + 1] = GES_NOTHING_VALUE;
+    return &map->values[at];
+}
+
 GesValue *ges_map_place(GesContext *context, GesValue *map, GesValue key)
 {
     GesMap *own = ges_is_nothing(*map) ? NULL : own_values(context, map);
     if (!own)
         return NULL;
-    const int64_t found = ges_shape_find(context, own->shape, key);
+    const GesShape *shape = own->shape;
+    uint32_t *entry = shape->index_size ? probe(context, shape, key) : NULL;
+    const int64_t found = entry ? (int64_t)*entry - 1 : ges_shape_find(context, shape, key);
     if (found >= 0)
         return &own->values[found];
     own = own_keys(context, map, 1);
-    if (!own)
-        return NULL;
-
-    GesShape *shape = own->shape;
-    const uint32_t at = shape->length++;
-    if (shape->index_size)
-        *probe(NULL, shape, key) = at + 1;
-    if (shape->sorted && at > 0)
-        shape->sorted = ges_text_order(shape->keys[at - 1], key) < 0;
-    shape->keys[at] = ges_retain(key);
-    own->values[at + 1] = GES_NOTHING_VALUE;
-    return &own->values[at];
+    if (own && own->shape != shape)
+        entry = own->shape->index_size ? probe(NULL, own->shape, key) : NULL;
+    return own ? add_entry(own, key, entry) : NULL;
 }
 
 bool ges_map_set(GesContext *context, GesValue *map, GesValue key, GesValue value)
@@ -193,7 +197,7 @@ bool ges_map_set(GesContext *context, GesValue *map, GesValue key, GesValue valu
 /* Empties an index entry, and enters again those after it that may have passed over it. */
 static void remove_from_index(GesShape *shape, uint32_t *entry)
 {
-    uint32_t *index = index_of(shape);
+    uint32_t *index = ges_index_of(shape);
     const size_t mask = shape->index_size - 1;
     *entry = 0;
     for (size_t at = ((size_t)(entry - index) + 1) & mask; index[at]; at = (at + 1) & mask) {

@@ -9,14 +9,11 @@
 /* An Integer, Float or Percentage as itself, a Boolean or dice as an Integer, else nothing. */
 GES_INLINE GesValue ges_numeric(GesValue value)
 {
-    switch (ges_kind_of(value)) {
-    case GES_INTEGER:
-    case GES_FLOAT:
-    case GES_PERCENTAGE: return value;
-    case GES_BOOLEAN: return ges_make_integer(ges_integer_of(value));
-    case GES_DICE: return ges_dice_sum(value);
-    default: return GES_NOTHING_VALUE;
-    }
+    if (GES_LIKELY(ges_kind_of(value) - GES_INTEGER <= GES_PERCENTAGE - GES_INTEGER))
+        return value;
+    if (value.tag == GES_BOOLEAN)
+        return ges_make_integer(ges_integer_of(value));
+    return ges_kind_of(value) == GES_DICE ? ges_dice_sum(value) : GES_NOTHING_VALUE;
 }
 
 /* The numeric view as a double. It is NaN if there is none or if its unit is not `unit`. */

@@ -39,16 +39,6 @@ static Match match_groups(GesContext *context, GesValue hand, GesPatternKind pat
     Matcher matcher = {.pattern = pattern, .wanted = wanted};
     if (pattern == GES_PATTERN_FULL_HOUSE && list->length != 5)
         return matcher.match;
-    if (ges_kind_of(hand) == GES_DICE) {
-        /* Equal rolls are side by side. */
-        for (uint32_t start = 0, end = 0; start < list->length && !matcher.match.found;
-             start = end) {
-            while (end < list->length && list->items[end].bits == list->items[start].bits)
-                end++;
-            consider(&matcher, list->items[start], end - start);
-        }
-        return matcher.match;
-    }
     GesTally tally;
     const size_t faces =
         ges_tally(context, &tally, list->items, list->length) ? ges_set_size(&tally.set) : 0;
@@ -56,6 +46,20 @@ static Match match_groups(GesContext *context, GesValue hand, GesPatternKind pat
         consider(&matcher, ges_list_of(tally.set.members)->items[i], tally.counts[i]);
     ges_tally_drop(context, &tally);
     return matcher.match;
+}
+
+/* Equal rolls are side by side, so asking whether dice have a group needs no tally. */
+static bool dice_have(const GesList *dice, GesPatternKind pattern, uint64_t wanted)
+{
+    const GesValue *rolls = dice->items;
+    if (pattern == GES_PATTERN_FULL_HOUSE)
+        return dice->length == 5 &&
+               (rolls[0].bits == rolls[1].bits) & (rolls[3].bits == rolls[4].bits) &
+                   ((rolls[2].bits == rolls[1].bits) != (rolls[2].bits == rolls[3].bits));
+    bool found = false;
+    for (uint64_t i = 0; i + wanted <= dice->length; i++)
+        found |= rolls[i].bits == rolls[i + wanted - 1].bits;
+    return found;
 }
 
 static Match match_face(GesContext *context, const GesList *list, GesValue face, uint32_t wanted)
@@ -103,7 +107,8 @@ static GesValue straight_of(GesContext *context, const GesList *list)
 }
 
 /* The operands are the hand, the face if the pattern has one, the count and the pattern. */
-static GesValue apply(GesContext *context, const GesValue *operands, size_t count, bool taking)
+__attribute__((noinline)) static GesValue apply(GesContext *context, const GesValue *operands,
+                                                size_t count, bool taking)
 {
     const GesPatternKind pattern = (GesPatternKind)operands[count - 1].bits;
     const uint32_t wanted =
@@ -133,6 +138,12 @@ static GesValue apply(GesContext *context, const GesValue *operands, size_t coun
 
 GesValue ges_op_has_pattern(GesContext *context, const GesValue *operands, size_t count)
 {
+    const GesPatternKind pattern = (GesPatternKind)operands[count - 1].bits;
+    const int64_t wanted = ges_integer_of(operands[count - 2]);
+    if (ges_kind_of(operands[0]) == GES_DICE &&
+        (pattern == GES_PATTERN_FULL_HOUSE || (pattern == GES_PATTERN_COUNT_ANY && wanted > 0)))
+        return ges_make_boolean(ges_spend(context, ges_list_of(operands[0])->length) &&
+                                dice_have(ges_list_of(operands[0]), pattern, (uint64_t)wanted));
     return apply(context, operands, count, false);
 }
 

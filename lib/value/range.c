@@ -44,9 +44,11 @@ static int64_t length_after(uint64_t last)
 
 bool ges_measure_range(GesValue from, GesValue to, GesValue step, GesRange *range)
 {
-    from = ges_without_percentage(ges_numeric(from));
-    to = ges_without_percentage(ges_numeric(to));
-    step = ges_without_percentage(ges_numeric(step));
+    if (GES_UNLIKELY(from.tag != GES_INTEGER || to.tag != GES_INTEGER || step.tag != GES_INTEGER)) {
+        from = ges_without_percentage(ges_numeric(from));
+        to = ges_without_percentage(ges_numeric(to));
+        step = ges_without_percentage(ges_numeric(step));
+    }
     if (ges_is_nothing(from) || ges_is_nothing(to) || ges_is_nothing(step))
         return false;
     const int direction = ges_number_order(step, ges_make_integer(0));

@@ -176,8 +176,9 @@ static bool bounded_by(GesContext *context, GesValue whole, GesValue part, bool 
     if (ges_is_textual(whole) && ges_is_textual(part)) {
         const GesBytes a = ges_bytes_of(&whole);
         const GesBytes b = ges_bytes_of(&part);
-        return b.size <= a.size && ges_spend(context, b.size / 32) &&
-               memcmp(a.bytes + (at_end ? a.size - b.size : 0), b.bytes, b.size) == 0;
+        const char *edge = a.bytes + (at_end && b.size <= a.size ? a.size - b.size : 0);
+        return b.size <= a.size && (b.size == 0 || *edge == *b.bytes) &&
+               ges_spend(context, b.size / 32) && memcmp(edge, b.bytes, b.size) == 0;
     }
     if (!is_sequence(whole) || !is_sequence(part) || ges_length(part) > ges_length(whole))
         return false;

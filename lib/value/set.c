@@ -17,7 +17,12 @@ typedef struct Index {
     Entry entries[];
 } Index;
 
-static Entry *probe(GesContext *context, const GesSet *set, GesValue value, uint32_t hash)
+GES_INLINE uint32_t hash_of(GesContext *context, GesValue value)
+{
+    return (uint32_t)(ges_value_hash(context, value) >> 32);
+}
+
+GES_INLINE Entry *probe(GesContext *context, const GesSet *set, GesValue value, uint32_t hash)
 {
     Index *index = ges_pointer_of(set->index);
     const GesValue *members = ges_list_of(set->members)->items;
@@ -74,9 +79,7 @@ void ges_set_reserve(GesContext *context, GesSet *set, size_t count)
 int64_t ges_set_find(GesContext *context, const GesSet *set, GesValue value)
 {
     if (!ges_is_nothing(set->index))
-        return (int64_t)probe(context, set, value, (uint32_t)ges_value_hash(context, value))
-                   ->position -
-               1;
+        return (int64_t)probe(context, set, value, hash_of(context, value))->position - 1;
     for (size_t i = 0; i < ges_set_size(set); i++)
         if (ges_same(context, ges_list_of(set->members)->items[i], value))
             return (int64_t)i;
@@ -99,7 +102,7 @@ int64_t ges_set_add(GesContext *context, GesSet *set, GesValue value)
         if (found >= 0)
             return found;
     } else {
-        hash = (uint32_t)ges_value_hash(context, value);
+        hash = hash_of(context, value);
         entry = probe(context, set, value, hash);
         if (entry->position)
             return entry->position - 1;

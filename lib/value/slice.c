@@ -100,8 +100,9 @@ static GesValue slice_row(GesContext *context, GesValue row, uint64_t count, boo
     const size_t edge = count < list->length ? (size_t)count : list->length;
     const size_t kept = taking ? edge : list->length - edge;
     const GesValue *start = list->items + (front == taking ? 0 : list->length - kept);
-    return ges_list_like(context,
-                         ges_copy_items(context, start, kept, ges_kind_of(row) == GES_DICE), row);
+    return ges_kind_of(row) == GES_DICE
+               ? ges_sorted_to_dice(ges_copy_items(context, start, kept, 1))
+               : ges_copy_items(context, start, kept, 0);
 }
 
 static GesValue slice_series(GesContext *context, GesValue series, uint64_t count, bool taking)

@@ -11,6 +11,11 @@
 
 enum { INDEX_STRIDE = 16, SHORTEST_INDEXED = 64 };
 
+static bool is_short_ascii(GesValue text)
+{
+    return ((text.tag | text.bits) & UINT64_C(0x8080808080808080)) == 0;
+}
+
 static GesText *new_long_text(GesContext *context, const char *bytes, size_t size, size_t room)
 {
     GesText *text = ges_spend(context, size / 8)
@@ -34,7 +39,7 @@ GesValue ges_make_long_text(GesContext *context, const char *bytes, size_t size)
 }
 
 /* The sizes add up to a short text. */
-static GesValue join_short(GesValue left, GesValue right)
+GES_INLINE GesValue join_short(GesValue left, GesValue right)
 {
     const uint64_t low = right.tag >> 16 | right.bits << 48;
     const uint64_t high = right.bits >> 16;
@@ -96,6 +101,52 @@ void ges_text_append(GesContext *context, GesValue *text, const char *bytes, siz
         append_long(context, text, (GesBytes){bytes, size}, ges_utf8_count(bytes, size));
 }
 
+/* Up to eight digits are put together in a word, which a short text can take as it is. */
+static GesValue spell_small_integer(uint32_t number)
+{
+    uint64_t digits = 0;
+    uint64_t size = 0;
+    do {
+        digits = digits << 8 | ('0' + number % 10);
+        size++;
+    } while (number /= 10);
+    return (GesValue){GES_TEXT | size << 8 | digits << 16, digits >> 48};
+}
+
+__attribute__((noinline)) static GesValue concatenate_slowly(GesContext *context, GesValue left,
+                                                             GesValue right)
+{
+    (ges_kind_of(right) == GES_TEXT ? ges_text_append_text : ges_text_append_value)(context, &left,
+                                                                                    right);
+    return ges_load(&left);
+}
+
+GesValue ges_concatenate(GesContext *context, GesValue left, GesValue right)
+{
+    if (right.tag == GES_INTEGER && right.bits < 100000000)
+        right = spell_small_integer((uint32_t)right.bits);
+    if ((uint8_t)right.tag != GES_TEXT)
+        return concatenate_slowly(context, left, right);
+    const size_t size = ges_text_size(right);
+    if (!ges_is_counted(left))
+        return ges_text_size(left) + size <= GES_SHORT_TEXT
+                   ? join_short(left, right)
+                   : concatenate_slowly(context, left, right);
+
+    /* A short text is padded with zeros, so its two words bring the terminator along. */
+    GesText *text = ges_long_text_of(left);
+    const uint64_t low = right.tag >> 16 | right.bits << 48;
+    const uint64_t high = right.bits >> 16;
+    if (text->object.count != 1 || !is_short_ascii(right) ||
+        sizeof *text + text->size + sizeof right > ges_object_size(&text->object))
+        return concatenate_slowly(context, left, right);
+    memcpy(text->bytes + text->size, &low, sizeof low);
+    memcpy(text->bytes + text->size + sizeof low, &high, sizeof high);
+    text->size += (uint32_t)size;
+    text->scalars += (uint32_t)size;
+    return left;
+}
+
 bool ges_text_is(GesValue text, const char *word)
 {
     const GesBytes bytes = ges_bytes_of(&text);
@@ -125,9 +176,8 @@ size_t ges_text_scalars(GesValue text)
 {
     if (ges_is_counted(text))
         return ges_long_text_of(text)->scalars;
-    const GesBytes bytes = ges_bytes_of(&text);
-    const bool ascii = ((text.tag | text.bits) & UINT64_C(0x8080808080808080)) == 0;
-    return ascii ? bytes.size : ges_utf8_count(bytes.bytes, bytes.size);
+    return is_short_ascii(text) ? ges_text_size(text)
+                                : ges_utf8_count(ges_bytes_of(&text).bytes, ges_text_size(text));
 }
 
 static size_t skip_scalars(const char *bytes, size_t at, size_t count)
@@ -186,8 +236,13 @@ GesValue ges_text_scalar(GesContext *context, GesValue text, size_t index)
 
 const char *ges_find_bytes(GesBytes haystack, GesBytes needle)
 {
-    if (needle.size == 1)
+    if (needle.size == 1) {
+        /* A separator is usually too near to be worth a call. */
+        for (size_t at = 0; at < haystack.size && at < 8; at++)
+            if (haystack.bytes[at] == needle.bytes[0])
+                return haystack.bytes + at;
         return memchr(haystack.bytes, needle.bytes[0], haystack.size);
+    }
     return memmem(haystack.bytes, haystack.size, needle.bytes, needle.size);
 }
 

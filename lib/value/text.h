@@ -65,8 +65,10 @@ GES_INLINE GesValue ges_make_text(GesContext *context, const char *bytes, size_t
 /* Each lengthens the text in `*text`, in place if nobody else holds it. */
 void ges_text_append(GesContext *context, GesValue *text, const char *bytes, size_t size);
 void ges_text_append_text(GesContext *context, GesValue *text, GesValue more);
-/* `value` as `as :Text` writes it. */
+/* `value` as it is written inside a list. */
 void ges_text_append_value(GesContext *context, GesValue *text, GesValue value);
+/* Takes the text `left`, and gives it followed by `right as :Text`. */
+GesValue ges_concatenate(GesContext *context, GesValue left, GesValue right);
 
 /* Whether a text or tag spells `word`. */
 bool ges_text_is(GesValue text, const char *word);

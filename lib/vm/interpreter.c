@@ -24,9 +24,31 @@
         goto leave;                        \
     DISPATCH(run.step->kind)
 
-GesOutcome ges_interpret(GesMachine *machine)
+GES_INLINE Run *linked(Run *run, Link link)
 {
-    Run run = {machine->step, (char *)machine->slots, machine->fuel, machine};
+    run->link = link;
+    return run;
+}
+
+/* The second of two fused steps needs its operand in its slot after all. */
+__attribute__((noinline)) static void store_passed(GesContext *context, GesValue *place,
+                                                   GesValue passed)
+{
+    ges_store(context, place, ges_retain(passed));
+}
+
+/* GCC would merge the steps' like endings, and the processor could no longer tell their jumps
+ * apart. */
+#ifndef __clang__
+__attribute__((optimize("no-crossjumping", "no-tree-tail-merge", "no-gcse")))
+#endif
+GesOutcome
+ges_interpret(GesMachine *machine)
+{
+    Run run = {.step = machine->step,
+               .slots = (char *)machine->slots,
+               .fuel = machine->fuel,
+               .machine = machine};
     Next next = ONWARD;
 #ifdef GES_SWITCH_DISPATCH
     unsigned kind = run.step->kind;
@@ -37,19 +59,28 @@ dispatch:
 #define FULL(name) &&run_##name,
 #define QUICK FULL
 #define PAIR(first, second) &&run_##first##_then_##second,
+#define FUSED(first, second, side) &&run_##first##_into_##second##_##side,
 #include "vm/steps.def"
     };
     DISPATCH(run.step->kind);
 #endif
     {
-#define FULL(name)                       \
-    CASE(name) next = step_##name(&run); \
+#define FULL(name)                                         \
+    CASE(name) next = step_##name(linked(&run, UNLINKED)); \
     FOLLOW(next);
 #define QUICK FULL
-#define PAIR(first, second)                                \
-    CASE(first##_then_##second) next = step_##first(&run); \
-    if (GES_LIKELY(next == ONWARD))                        \
-        next = step_##second(&run);                        \
+#define PAIR(first, second)                                                  \
+    CASE(first##_then_##second) next = step_##first(linked(&run, UNLINKED)); \
+    if (GES_LIKELY(next == ONWARD))                                          \
+        next = step_##second(&run);                                          \
+    FOLLOW(next);
+#define FUSED(first, second, side)                                                       \
+    CASE(first##_into_##second##_##side) next = step_##first(linked(&run, PASSING));     \
+    if (GES_LIKELY(next == ONWARD)) {                                                    \
+        next = step_##second(linked(&run, AS_##side));                                   \
+        if (GES_UNLIKELY(next == NOT_QUICK))                                             \
+            store_passed(context_of(&run), slot(&run, run.step[-1].result), run.passed); \
+    }                                                                                    \
     FOLLOW(next);
 #include "vm/steps.def"
     }

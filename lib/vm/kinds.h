@@ -6,6 +6,7 @@ typedef enum GesStepKind {
 #define FULL(name) GES_STEP_##name,
 #define QUICK FULL
 #define PAIR(first, second) GES_STEP_##first##_then_##second,
+#define FUSED(first, second, side) GES_STEP_##first##_into_##second##_##side,
 #include "vm/steps.def"
     GES_STEP_KINDS
 } GesStepKind;

@@ -51,7 +51,7 @@ GES_INLINE Next step_keep(Run *run)
 GES_INLINE Next step_member(Run *run)
 {
     GesValue result;
-    return ges_quick_member(right(run), &run->step->member, &result) ? give(run, ges_retain(result))
+    return ges_quick_member(right(run), &run->step->member, &result) ? lend(run, result)
                                                                      : NOT_QUICK;
 }
 
@@ -65,8 +65,7 @@ GES_INLINE Next step_axis(Run *run)
 GES_INLINE Next step_index(Run *run)
 {
     GesValue result;
-    return ges_quick_index(left(run), right(run), &result) ? give(run, ges_retain(result))
-                                                           : NOT_QUICK;
+    return ges_quick_property(left(run), right(run), &result) ? lend(run, result) : NOT_QUICK;
 }
 
 GES_INLINE Next step_map(Run *run)
@@ -80,8 +79,24 @@ GES_INLINE Next step_map(Run *run)
     if (!map)
         return LEAVE;
     for (uint32_t i = 0; i <= count; i++)
-        map->values[i] = ges_fetch(slots, node->operands[i]);
+        ges_put(&map->values[i], ges_fetch(slots, node->operands[i]));
     return give(run, ges_wrap(ges_is_nothing(map->values[count]) ? GES_MAP : GES_RECORD, map));
+}
+
+GES_INLINE Next step_iterate(Run *run)
+{
+    GesValue iterator;
+    return ges_quick_iterate(context_of(run), left(run), &iterator) ? give(run, iterator)
+                                                                    : NOT_QUICK;
+}
+
+GES_INLINE Next step_finish(Run *run)
+{
+    GesValue list;
+    if (!ges_quick_finish(left(run), &list))
+        return NOT_QUICK;
+    *slot(run, run->step->left) = GES_NOTHING_VALUE;
+    return give(run, list);
 }
 
 GES_INLINE Next step_advance(Run *run)
@@ -108,15 +123,18 @@ GES_INLINE Next step_append(Run *run)
     GesValue *place = ges_quick_append(context_of(run), left(run));
     if (!place)
         return NOT_QUICK;
-    *place = claim(run, run->step->right);
+    ges_put(place, run->link == AS_RIGHT ? ges_retain(run->passed) : claim(run, run->step->right));
     return onward(run);
 }
 
 GES_INLINE Next conclude(Run *run, bool holds, bool stores, bool jumps)
 {
+    const GesValue result = ges_make_boolean(holds != run->step->negated);
+    if (!jumps)
+        return give(run, result);
     if (stores)
-        store(run, ges_make_boolean(holds != run->step->negated));
-    return jump_if(run, jumps && holds == run->step->sense);
+        store(run, result);
+    return jump_if(run, holds == run->step->sense);
 }
 
 #define COMPARISON_FORM(step, name, stores, jumps)             \
@@ -138,5 +156,7 @@ COMPARISON(less_or_equal)
 COMPARISON(equal)
 COMPARISON(and)
 COMPARISON(or)
+COMPARISON(contains)
+COMPARISON(check_kinds)
 
 #endif

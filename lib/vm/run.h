@@ -4,12 +4,18 @@
 
 #include "vm/effects.h"
 
+typedef enum Link { UNLINKED, PASSING, AS_LEFT, AS_RIGHT } Link;
+
 /* Everything that takes a Run is inlined into one function, so it lives in machine registers. */
 typedef struct Run {
     GesStep *step;
     char *slots;
     int64_t fuel;
     GesMachine *machine;
+    /* Between two fused steps, the first one's result is borrowed here and never
+     * stored. `link` is a constant wherever it is read, so it costs nothing. */
+    GesValue passed;
+    Link link;
 } Run;
 
 typedef enum Next {
@@ -36,12 +42,12 @@ GES_INLINE GesValue load(const Run *run, uint32_t offset)
 
 GES_INLINE GesValue left(const Run *run)
 {
-    return load(run, run->step->left);
+    return run->link == AS_LEFT ? run->passed : load(run, run->step->left);
 }
 
 GES_INLINE GesValue right(const Run *run)
 {
-    return load(run, run->step->right);
+    return run->link == AS_RIGHT ? run->passed : load(run, run->step->right);
 }
 
 /* The operand at `offset` as a reference of the step's own. */
@@ -68,10 +74,19 @@ GES_INLINE Next onward(Run *run)
     return ONWARD;
 }
 
+/* The step's result is a value that is not counted, or a reference of its own. */
 GES_INLINE Next give(Run *run, GesValue value)
 {
-    store(run, value);
+    if (run->link == PASSING)
+        run->passed = value;
+    else
+        store(run, value);
     return onward(run);
+}
+
+GES_INLINE Next lend(Run *run, GesValue borrowed)
+{
+    return give(run, run->link == PASSING ? borrowed : ges_retain(borrowed));
 }
 
 /* Every loop has a jump, so this check bounds how far a handler runs ahead of its budget. */

@@ -80,6 +80,12 @@ static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, Ges
     case GES_DO_not_equal: return quick_comparison(node, step, GES_STEP_equal);
     case GES_DO_and: return quick_comparison(node, step, GES_STEP_and);
     case GES_DO_or: return quick_comparison(node, step, GES_STEP_or);
+    case GES_DO_contains: return quick_comparison(node, step, GES_STEP_contains);
+    case GES_DO_check_kinds: return quick_comparison(node, step, GES_STEP_check_kinds);
+    case GES_DO_iterate:
+        return node->jumps_on & ~GES_ON_NOTHING || node->result == GES_NO_SLOT
+                   ? (GesStepKind)step->full
+                   : GES_STEP_iterate;
     default: break;
     }
     if (node->jumps_on)
@@ -108,24 +114,55 @@ static GesStepKind quick_kind(const GesFlow *flow, const GesNode *node, GesStep 
         return quick_operation(flow, node, step);
     if (node->action == GES_ACT_NEXT)
         return GES_STEP_advance;
-    if (node->action == GES_ACT_ADD && node->detail == GES_LIST_BUILDER)
-        return GES_STEP_append;
+    if ((node->action == GES_ACT_ADD || node->action == GES_ACT_FINISH) &&
+        node->detail == GES_LIST_BUILDER)
+        return node->action == GES_ACT_ADD ? GES_STEP_append : GES_STEP_finish;
     if (node->action == GES_ACT_PASS && step->target &&
         flow->nodes[node->jump.node].action == GES_ACT_NEXT)
         return GES_STEP_loop;
     return (GesStepKind)step->full;
 }
 
-static GesStepKind paired_kind(const GesStep *step)
+typedef enum Side { SIDE_NONE, SIDE_LEFT, SIDE_RIGHT } Side;
+
+/* The side on which the next step is the only reader of this one's result. */
+static Side passing_side(const GesStep *step)
 {
-    switch (step[0].single << 8 | step[1].single) {
+    const GesNode *reader = step[1].node;
+    for (uint32_t i = 0; i < reader->count; i++)
+        if (reader->operands[i] == (step->node->result | GES_DIES))
+            return step[1].left == step->result ? SIDE_LEFT : SIDE_RIGHT;
+    return SIDE_NONE;
+}
+
+/* The kind that runs a step and the next together, or zero. */
+static GesStepKind joint_kind(const GesStep *step, Side side)
+{
+    switch (side << 16 | (unsigned)step[0].single << 8 | step[1].single) {
 #define FULL(name)
 #define QUICK(name)
 #define PAIR(first, second)                         \
     case GES_STEP_##first << 8 | GES_STEP_##second: \
         return GES_STEP_##first##_then_##second;
+#define FUSED(first, second, side)                                      \
+    case SIDE_##side << 16 | GES_STEP_##first << 8 | GES_STEP_##second: \
+        return GES_STEP_##first##_into_##second##_##side;
 #include "vm/steps.def"
-    default: return (GesStepKind)step->single;
+    default: return 0;
+    }
+}
+
+/* A step is paired unless that would split a fused couple just after it. */
+static void join_steps(GesStep *steps, uint32_t count)
+{
+    bool next_is_fused = false;
+    for (uint32_t at = count; at-- > 1;) {
+        GesStep *step = &steps[at - 1];
+        const Side side = passing_side(step);
+        const GesStepKind fused = side ? joint_kind(step, side) : 0;
+        const GesStepKind kind = fused || next_is_fused ? fused : joint_kind(step, SIDE_NONE);
+        step->kind = (uint16_t)(kind ? kind : step->single);
+        next_is_fused = fused;
     }
 }
 
@@ -193,8 +230,7 @@ bool ges_translate(GesMachine *machine, const GesLayout *layout, GesCode *code)
     memcpy(&code->slots[flow->frame_slots], constants->items, constants->length * sizeof(GesValue));
     for (uint32_t at = 0; at < flow->node_count; at++)
         make_step(machine, code, at, instrumented);
-    for (uint32_t at = 0; at + 1 < flow->node_count; at++)
-        code->steps[at].kind = (uint16_t)paired_kind(&code->steps[at]);
+    join_steps(code->steps, flow->node_count);
     return !code->arena.failed && !machine->context.stop;
 }
 

@@ -75,19 +75,24 @@ void ges_retain_shared(GesObject *object);
 void ges_drop_slowly(GesContext *context, GesObject *object);
 void ges_stop_at_limit(GesContext *context, GesLimit limit);
 
-/* An object with one reference and nothing else filled in, or NULL. */
+/* An object with one reference and nothing else filled in, if a small free block is at hand. */
+GES_INLINE void *ges_reuse_block(GesContext *context, size_t size, GesLayoutKind layout)
+{
+    const size_t size_class = (size + 15) / 16;
+    GesFreeBlock *block =
+        GES_LIKELY(size <= GES_SMALL_BLOCK) ? context->heap.free[size_class] : NULL;
+    if (GES_LIKELY(block)) {
+        context->heap.free[size_class] = block->next;
+        block->object = (GesObject){1, (uint16_t)layout, (uint16_t)size_class};
+    }
+    return block;
+}
+
+/* The same from anywhere. NULL after a stop. */
 GES_INLINE void *ges_allocate_object(GesContext *context, size_t size, GesLayoutKind layout)
 {
-    if (GES_LIKELY(size <= GES_SMALL_BLOCK)) {
-        const size_t size_class = (size + 15) / 16;
-        GesFreeBlock *block = context->heap.free[size_class];
-        if (GES_LIKELY(block)) {
-            context->heap.free[size_class] = block->next;
-            block->object = (GesObject){1, (uint16_t)layout, (uint16_t)size_class};
-            return block;
-        }
-    }
-    return ges_allocate_slowly(context, size, layout);
+    void *object = ges_reuse_block(context, size, layout);
+    return GES_LIKELY(object) ? object : ges_allocate_slowly(context, size, layout);
 }
 
 GES_INLINE void ges_retain_object(GesObject *object)

@@ -191,6 +191,24 @@ GES_INLINE bool ges_identical(GesValue left, GesValue right)
     return left.tag == right.tag && left.bits == right.bits;
 }
 
+/* The hash of a value that is not counted. Its high bits are the good ones. */
+GES_INLINE uint64_t ges_hash_words(GesValue value)
+{
+    const uint64_t folded = value.tag * UINT64_C(0x9E3779B97F4A7C15) + value.bits;
+    return (folded ^ folded >> 29) * UINT64_C(0xBF58476D1CE4E5B9);
+}
+
+GES_INLINE size_t ges_first_probe(uint64_t hash, size_t size)
+{
+    return (size_t)((hash >> 32) * size >> 32);
+}
+
+/* Each entry is a position plus one, or zero. */
+GES_INLINE uint32_t *ges_index_of(const GesShape *shape)
+{
+    return (uint32_t *)(uintptr_t)&shape->keys[shape->capacity];
+}
+
 GES_INLINE void *ges_pointer_of(GesValue value)
 {
     return (void *)(uintptr_t)value.bits;

@@ -32,24 +32,32 @@ GES_INLINE bool ges_plain_integers(GesValue left, GesValue right)
     return left.tag == GES_INTEGER && right.tag == GES_INTEGER;
 }
 
-/* Reads an Integer or Float that has no unit. */
-GES_INLINE bool ges_plain_double(GesValue value, double *number)
+/* An Integer and a Float differ only in the lowest bit of their tags. */
+GES_INLINE bool ges_is_plain_number(GesValue value)
 {
-    if (value.tag == GES_FLOAT)
-        *number = ges_float_of(value);
-    else if (value.tag == GES_INTEGER)
-        *number = (double)ges_integer_of(value);
-    else
-        return false;
-    return true;
+    return (value.tag | 1) == GES_FLOAT;
 }
 
-#define GES_QUICK_ARITHMETIC(name, operator)                                                   \
+GES_INLINE bool ges_numbers_of_one_unit(GesValue left, GesValue right)
+{
+    return (left.tag | 1) == (right.tag | 1) && (uint8_t)(left.tag | 1) == GES_FLOAT;
+}
+
+GES_INLINE bool ges_numbers_with_one_unit_at_most(GesValue left, GesValue right)
+{
+    return (uint8_t)(left.tag | 1) == GES_FLOAT && (uint8_t)(right.tag | 1) == GES_FLOAT &&
+           (left.tag <= GES_FLOAT || right.tag <= GES_FLOAT);
+}
+
+GES_INLINE double ges_number_of(GesValue number)
+{
+    return number.tag & 1 ? ges_float_of(number) : (double)ges_integer_of(number);
+}
+
+#define GES_QUICK_ARITHMETIC(name, operator, compatible)                                       \
     GES_INLINE bool ges_quick_##name(GesValue left, GesValue right, GesValue *result)          \
     {                                                                                          \
         int64_t exact = 0;                                                                     \
-        double a = 0;                                                                          \
-        double b = 0;                                                                          \
         if (GES_LIKELY(ges_plain_integers(left, right))) {                                     \
             if (GES_UNLIKELY(                                                                  \
                     !ges_integer_##name(ges_integer_of(left), ges_integer_of(right), &exact))) \
@@ -57,23 +65,28 @@ GES_INLINE bool ges_plain_double(GesValue value, double *number)
             *result = ges_make_integer(exact);                                                 \
             return true;                                                                       \
         }                                                                                      \
-        if (!ges_plain_double(left, &a) || !ges_plain_double(right, &b))                       \
+        const uint64_t tag = left.tag | right.tag;                                             \
+        if (GES_UNLIKELY(!compatible(left, right)))                                            \
             return false;                                                                      \
-        *result = ges_make_number(a operator b, GES_UNIT_NONE);                                \
+        if (tag & 1)                                                                           \
+            *result = ges_make_number(ges_number_of(left) operator ges_number_of(right),       \
+                                      (GesUnit)(tag >> 8));                                    \
+        else if (ges_integer_##name(ges_integer_of(left), ges_integer_of(right), &exact))      \
+            *result = (GesValue){(tag & 0xFF00) | GES_INTEGER, (uint64_t)exact};               \
+        else                                                                                   \
+            return false;                                                                      \
         return true;                                                                           \
     }
 
-GES_QUICK_ARITHMETIC(add, +)
-GES_QUICK_ARITHMETIC(subtract, -)
-GES_QUICK_ARITHMETIC(multiply, *)
+GES_QUICK_ARITHMETIC(add, +, ges_numbers_of_one_unit)
+GES_QUICK_ARITHMETIC(subtract, -, ges_numbers_of_one_unit)
+GES_QUICK_ARITHMETIC(multiply, *, ges_numbers_with_one_unit_at_most)
 
 GES_INLINE bool ges_quick_divide(GesValue left, GesValue right, GesValue *result)
 {
-    double a = 0;
-    double b = 0;
-    if (!ges_plain_double(left, &a) || !ges_plain_double(right, &b))
+    if (!ges_is_number(left) || !ges_is_plain_number(right))
         return false;
-    *result = ges_make_number(a / b, GES_UNIT_NONE);
+    *result = ges_make_number(ges_number_of(left) / ges_number_of(right), ges_unit_of(left));
     return true;
 }
 
@@ -106,14 +119,15 @@ GES_INLINE bool ges_quick_abs(GesValue operand, GesValue *result)
 #define GES_QUICK_COMPARISON(name, operator)                                     \
     GES_INLINE bool ges_quick_##name(GesValue left, GesValue right, bool *holds) \
     {                                                                            \
-        double a = 0;                                                            \
-        double b = 0;                                                            \
-        if (GES_LIKELY(ges_plain_integers(left, right)))                         \
-            *holds = ges_integer_of(left) operator ges_integer_of(right);        \
-        else if (ges_plain_double(left, &a) && ges_plain_double(right, &b))      \
-            *holds = a operator b;                                               \
-        else                                                                     \
-            return false;                                                        \
+        if (GES_UNLIKELY(!ges_plain_integers(left, right))) {                    \
+            if (!ges_numbers_of_one_unit(left, right))                           \
+                return false;                                                    \
+            if ((left.tag | right.tag) & 1) {                                    \
+                *holds = ges_number_of(left) operator ges_number_of(right);      \
+                return true;                                                     \
+            }                                                                    \
+        }                                                                        \
+        *holds = ges_integer_of(left) operator ges_integer_of(right);            \
         return true;                                                             \
     }
 
@@ -149,7 +163,27 @@ typedef struct GesMemberCache {
     size_t index;
 } GesMemberCache;
 
-/* This and the next two borrow their result from the container. */
+/* Each fills in an iterator that has room for one part. The first takes `holder`. */
+GES_INLINE void ges_iterate_items(GesIterator *iterator, GesValue holder, const GesValue *items,
+                                  size_t count)
+{
+    iterator->part_count = 1;
+    iterator->iteration = GES_OVER_ITEMS;
+    iterator->remaining = (int64_t)count;
+    iterator->cursor = (uintptr_t)items;
+    ges_put(iterator->parts, holder);
+}
+
+GES_INLINE void ges_iterate_integers(GesIterator *iterator, const GesRange *range)
+{
+    iterator->part_count = 0;
+    iterator->iteration = GES_OVER_INTEGERS;
+    iterator->remaining = range->length;
+    iterator->cursor = (uint64_t)range->from.integer;
+    iterator->step = (uint64_t)range->step.integer;
+}
+
+/* The result is borrowed from the map. */
 GES_INLINE bool ges_quick_member(GesValue object, const GesMemberCache *cache, GesValue *result)
 {
     if (GES_UNLIKELY(object.tag - (GES_MAP | GES_COUNTED) > 1 ||
@@ -167,12 +201,73 @@ GES_INLINE bool ges_quick_axis(GesValue object, size_t axis, GesValue *result)
     return true;
 }
 
-GES_INLINE bool ges_quick_index(GesValue index, GesValue list, GesValue *result)
+/* Looks for a short text or tag in a map. `*at` is its position plus one, or zero. */
+GES_INLINE bool ges_quick_find(GesValue key, GesValue map, size_t *at)
 {
-    if (GES_UNLIKELY(index.tag != GES_INTEGER || list.tag - (GES_DICE | GES_COUNTED) > 1 ||
-                     index.bits - 1 >= ges_list_of(list)->length))
+    enum { MOST_PROBES = 8 };
+    if ((unsigned)(uint8_t)key.tag - GES_TEXT > 1 || map.tag - (GES_MAP | GES_COUNTED) > 1)
         return false;
-    *result = ges_load(&ges_list_of(list)->items[index.bits - 1]);
+    const GesShape *shape = ges_map_of(map)->shape;
+    key = (GesValue){(key.tag & ~UINT64_C(0xFF)) | GES_TEXT, key.bits};
+    if (!shape->index_size) {
+        for (*at = shape->length; *at > 0 && !ges_identical(shape->keys[*at - 1], key);)
+            --*at;
+        return true;
+    }
+    const size_t first = ges_first_probe(ges_hash_words(key), shape->index_size);
+    for (size_t probe = first; probe < first + MOST_PROBES; probe++) {
+        *at = ges_index_of(shape)[probe & (shape->index_size - 1)];
+        if (*at == 0 || ges_identical(shape->keys[*at - 1], key))
+            return true;
+    }
+    return false;
+}
+
+/* An item of a list by its position, or of a map by its key. The result is borrowed. */
+GES_INLINE bool ges_quick_property(GesValue key, GesValue source, GesValue *result)
+{
+    size_t at = 0;
+    if (key.tag == GES_INTEGER && source.tag - (GES_DICE | GES_COUNTED) <= 1)
+        *result = GES_LIKELY(key.bits - 1 < ges_list_of(source)->length)
+                      ? ges_load(&ges_list_of(source)->items[key.bits - 1])
+                      : GES_NOTHING_VALUE;
+    else if (ges_quick_find(key, source, &at))
+        *result = at ? ges_load(&ges_map_of(source)->values[at - 1]) : GES_NOTHING_VALUE;
+    else
+        return false;
+    return true;
+}
+
+GES_INLINE bool ges_quick_contains(GesValue key, GesValue map, bool *holds)
+{
+    size_t at = 0;
+    const bool quick = ges_quick_find(key, map, &at);
+    *holds = at != 0;
+    return quick;
+}
+
+GES_INLINE bool ges_quick_check_kinds(GesValue value, GesValue kinds, bool *holds)
+{
+    *holds = kinds.bits >> ges_kind_of(value) & 1;
+    return true;
+}
+
+/* An iterator over a list, dice or an exact range, if a block is at hand. */
+GES_INLINE bool ges_quick_iterate(GesContext *context, GesValue source, GesValue *result)
+{
+    const bool items = source.tag - (GES_DICE | GES_COUNTED) <= 1;
+    if (!items && (source.tag != (GES_RANGE | GES_COUNTED) || !ges_range_of(source)->exact))
+        return false;
+    GesIterator *iterator =
+        ges_reuse_block(context, sizeof *iterator + sizeof(GesValue), GES_LAYOUT_ITERATOR);
+    if (GES_UNLIKELY(!iterator))
+        return false;
+    if (items)
+        ges_iterate_items(iterator, ges_retain(source), ges_list_of(source)->items,
+                          ges_list_of(source)->length);
+    else
+        ges_iterate_integers(iterator, ges_range_of(source));
+    *result = ges_wrap(GES_ITERATOR, iterator);
     return true;
 }
 
@@ -223,6 +318,13 @@ GES_INLINE GesValue *ges_quick_append(const GesContext *context, GesValue builde
                      list->length >= context->limits[GES_MAX_GENERATED_COLLECTION_ITEMS]))
         return NULL;
     return &list->items[list->length++];
+}
+
+/* Takes a list builder, and gives its list. */
+GES_INLINE bool ges_quick_finish(GesValue builder, GesValue *result)
+{
+    *result = (GesValue){GES_LIST | GES_COUNTED, builder.bits};
+    return builder.tag == (GES_LIST_BUILDER | GES_COUNTED);
 }
 
 /* A map of `shape`, with room for `count` values and the type name, which the caller fills; or
