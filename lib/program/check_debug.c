@@ -82,8 +82,10 @@ static bool lines_agree(const GesMappedSource *source, GesString text)
     uint32_t line = 1;
     for (uint32_t at = 0; at < text.size; at++) {
         const char byte = text.bytes[at];
+        if (byte != '\n' && byte != '\r')
+            continue;
         const bool before_feed = at + 1 < text.size && text.bytes[at + 1] == '\n';
-        if ((byte == '\n' || (byte == '\r' && !before_feed)) &&
+        if ((byte == '\n' || !before_feed) &&
             (line == source->line_count || source->line_starts[line++] != at + 1))
             return false;
     }

@@ -120,7 +120,8 @@ static bool check_operand(GesChecker *checker, const GesInstruction *instruction
     case GES_ROLE_SERIES_KIND:
         return check_defined(checker, ges_role_number_name(role, word) != NULL, name, word);
     case GES_ROLE_AXIS: return check_defined(checker, word <= 2, name, word);
-    case GES_ROLE_SPLIT_MODE: return check_defined(checker, word <= 1, name, word);
+    case GES_ROLE_SPLIT_MODE:
+        return check_defined(checker, word <= GES_SPLIT_ON_WHITE_SPACE, name, word);
     default: return true;
     }
 }

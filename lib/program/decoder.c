@@ -6,17 +6,6 @@
 #include "support/memory.h"
 #include "support/names.h"
 
-/* The fewest bytes that one entry of each table takes. */
-enum {
-    LENGTH_SIZE = 4,
-    BINDING_SIZE = 20,
-    INSTRUCTION_SIZE = 16,
-    SYMBOL_SIZE = 16,
-    MAPPED_SOURCE_SIZE = 44,
-    MAPPING_SIZE = 20,
-    ARCHIVED_SOURCE_SIZE = 12
-};
-
 bool ges_decoder_fail(GesDecoder *decoder, GesFormatError error, size_t offset, const char *format,
                       ...)
 {
@@ -44,33 +33,41 @@ static inline const uint8_t *take(GesDecoder *decoder, size_t size)
     return decoder->bytes + decoder->at - size;
 }
 
-uint64_t ges_decode_number(GesDecoder *decoder, size_t width)
+static inline uint64_t number(GesDecoder *decoder, size_t width)
 {
     const uint8_t *bytes = take(decoder, width);
-    uint64_t number = 0;
-    for (size_t at = 0; bytes && at < width; at++)
-        number |= (uint64_t)bytes[at] << 8 * at;
-    return number;
+    uint64_t value = 0;
+    if (!bytes)
+        return 0;
+#pragma GCC unroll 8
+    for (size_t at = 0; at < width; at++)
+        value |= (uint64_t)bytes[at] << 8 * at;
+    return value;
 }
 
-static uint8_t u8(GesDecoder *decoder)
+uint64_t ges_decode_number(GesDecoder *decoder, size_t width)
 {
-    return (uint8_t)ges_decode_number(decoder, 1);
+    return number(decoder, width);
 }
 
-static uint16_t u16(GesDecoder *decoder)
+static inline uint8_t u8(GesDecoder *decoder)
 {
-    return (uint16_t)ges_decode_number(decoder, 2);
+    return (uint8_t)number(decoder, 1);
 }
 
-static uint32_t u32(GesDecoder *decoder)
+static inline uint16_t u16(GesDecoder *decoder)
 {
-    return (uint32_t)ges_decode_number(decoder, 4);
+    return (uint16_t)number(decoder, 2);
+}
+
+static inline uint32_t u32(GesDecoder *decoder)
+{
+    return (uint32_t)number(decoder, 4);
 }
 
 static void reserved(GesDecoder *decoder, size_t width, GesFormatError error)
 {
-    if (ges_decode_number(decoder, width) != 0)
+    if (number(decoder, width) != 0)
         ges_decoder_fail(decoder, error, decoder->at - width, "a reserved field is not zero");
 }
 
@@ -89,7 +86,7 @@ static void *table(GesDecoder *decoder, size_t encoded_size, size_t item_size, u
 {
     *count = u32(decoder);
     if (*count > (decoder->end - decoder->at) / encoded_size)
-        ges_decoder_fail(decoder, GES_FORMAT_INVALID_PAYLOAD_LENGTH, decoder->at - LENGTH_SIZE,
+        ges_decoder_fail(decoder, GES_FORMAT_INVALID_PAYLOAD_LENGTH, decoder->at - GES_LENGTH_BYTES,
                          "a count of %u is more than the section holds", *count);
     void *items = ges_decoder_allocate(decoder, *count, item_size);
     if (!items)
@@ -132,7 +129,7 @@ static GesString string(GesDecoder *decoder)
 
 static const GesString *strings(GesDecoder *decoder, uint32_t *count)
 {
-    GesString *items = table(decoder, LENGTH_SIZE, sizeof *items, count);
+    GesString *items = table(decoder, GES_LENGTH_BYTES, sizeof *items, count);
     for (uint32_t at = 0; within(decoder, at, *count); at++)
         items[at] = string(decoder);
     return items;
@@ -144,7 +141,7 @@ static void decode_metadata(GesDecoder *decoder, GesProgramData *data)
     data->register_count = u16(decoder);
     data->call_depth = u16(decoder);
     reserved(decoder, 2, GES_FORMAT_INVALID_SECTION_RESERVED);
-    data->program_version = ges_decode_number(decoder, 8);
+    data->program_version = number(decoder, 8);
 }
 
 static void decode_strings(GesDecoder *decoder, GesProgramData *data)
@@ -156,7 +153,7 @@ static void decode_strings(GesDecoder *decoder, GesProgramData *data)
 static void decode_lists(GesDecoder *decoder, GesProgramData *data)
 {
     check_count(decoder, decoder->options->max_lists);
-    GesIndexList *lists = table(decoder, LENGTH_SIZE, sizeof *lists, &data->list_count);
+    GesIndexList *lists = table(decoder, GES_LENGTH_BYTES, sizeof *lists, &data->list_count);
     for (uint32_t at = 0; within(decoder, at, data->list_count); at++) {
         uint16_t *items = table(decoder, sizeof *items, sizeof *items, &lists[at].count);
         for (uint32_t item = 0; item < lists[at].count; item++)
@@ -169,7 +166,8 @@ static void decode_lists(GesDecoder *decoder, GesProgramData *data)
 static void decode_bindings(GesDecoder *decoder, GesProgramData *data)
 {
     check_count(decoder, decoder->options->max_bindings);
-    GesBinding *bindings = table(decoder, BINDING_SIZE, sizeof *bindings, &data->binding_count);
+    GesBinding *bindings =
+        table(decoder, GES_BINDING_BYTES, sizeof *bindings, &data->binding_count);
     for (uint32_t at = 0; within(decoder, at, data->binding_count); at++) {
         GesBinding *binding = &bindings[at];
         binding->kind = u8(decoder);
@@ -190,13 +188,13 @@ static void decode_bindings(GesDecoder *decoder, GesProgramData *data)
 static void decode_code(GesDecoder *decoder, GesProgramData *data)
 {
     check_count(decoder, decoder->options->max_instructions);
-    GesInstruction *code = table(decoder, INSTRUCTION_SIZE, sizeof *code, &data->code_count);
+    GesInstruction *code = table(decoder, GES_INSTRUCTION_BYTES, sizeof *code, &data->code_count);
     for (uint32_t at = 0; at < data->code_count; at++) {
         code[at].opcode = u8(decoder);
         code[at].flags = u8(decoder);
         for (size_t word = 0; word < GES_COUNT_OF(code[at].word); word++)
             code[at].word[word] = u16(decoder);
-        code[at].payload = ges_decode_number(decoder, 8);
+        code[at].payload = number(decoder, 8);
     }
     data->code = code;
 }
@@ -207,7 +205,8 @@ static void decode_debug_symbols(GesDecoder *decoder, GesProgramData *data)
     if (!debug)
         return;
     debug->names = strings(decoder, &debug->name_count);
-    GesDebugSymbol *symbols = table(decoder, SYMBOL_SIZE, sizeof *symbols, &debug->symbol_count);
+    GesDebugSymbol *symbols =
+        table(decoder, GES_SYMBOL_BYTES, sizeof *symbols, &debug->symbol_count);
     for (uint32_t at = 0; within(decoder, at, debug->symbol_count); at++) {
         symbols[at].kind = u8(decoder);
         reserved(decoder, 1, GES_FORMAT_INVALID_DEBUG_SYMBOL);
@@ -238,10 +237,10 @@ static void decode_source_map(GesDecoder *decoder, GesProgramData *data)
     if (!map)
         return;
     GesMappedSource *sources =
-        table(decoder, MAPPED_SOURCE_SIZE, sizeof *sources, &map->source_count);
+        table(decoder, GES_MAPPED_SOURCE_BYTES, sizeof *sources, &map->source_count);
     for (uint32_t at = 0; within(decoder, at, map->source_count); at++)
         decode_mapped_source(decoder, &sources[at]);
-    GesMapping *mappings = table(decoder, MAPPING_SIZE, sizeof *mappings, &map->mapping_count);
+    GesMapping *mappings = table(decoder, GES_MAPPING_BYTES, sizeof *mappings, &map->mapping_count);
     for (uint32_t at = 0; at < map->mapping_count; at++) {
         mappings[at].code_start = u32(decoder);
         mappings[at].code_length = u32(decoder);
@@ -265,7 +264,7 @@ static void decode_source_archive(GesDecoder *decoder, GesProgramData *data)
     if (!archive)
         return;
     GesArchivedSource *sources =
-        table(decoder, ARCHIVED_SOURCE_SIZE, sizeof *sources, &archive->source_count);
+        table(decoder, GES_ARCHIVED_SOURCE_BYTES, sizeof *sources, &archive->source_count);
     for (uint32_t at = 0; within(decoder, at, archive->source_count); at++) {
         sources[at].id = u32(decoder);
         sources[at].name = string(decoder);

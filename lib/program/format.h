@@ -16,6 +16,17 @@ enum {
     GES_MAX_ENTRIES = UINT16_MAX
 };
 
+/* The fewest bytes that one entry of each table takes. */
+enum {
+    GES_LENGTH_BYTES = 4,
+    GES_BINDING_BYTES = 20,
+    GES_INSTRUCTION_BYTES = 16,
+    GES_SYMBOL_BYTES = 16,
+    GES_MAPPED_SOURCE_BYTES = 44,
+    GES_MAPPING_BYTES = 20,
+    GES_ARCHIVED_SOURCE_BYTES = 12
+};
+
 typedef enum GesSectionType {
     GES_SECTION_METADATA = 0x01,
     GES_SECTION_STRINGS = 0x02,

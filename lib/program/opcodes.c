@@ -73,6 +73,11 @@ GesOperands ges_operands(const GesInstruction *instruction)
     const unsigned flags = instruction->flags;
     const unsigned mode = flags >> GES_MODE_SHIFT;
     const unsigned variant = ges_word(instruction, GES_WORD_A);
+    const unsigned role = info->operands.word[GES_WORD_A].role;
+    /* Most instructions leave here, which spares a copy that waits on the stores below. */
+    if (flags == 0 && role != GES_ROLE_PATTERN_KIND && role != GES_ROLE_SPLIT_MODE)
+        return info->operands;
+
     GesOperands operands = info->operands;
     GesOperand *word = operands.word;
 
@@ -86,9 +91,9 @@ GesOperands ges_operands(const GesInstruction *instruction)
         word[GES_WORD_X] = (GesOperand){GES_ROLE_VALUE, "message"};
         word[GES_WORD_Y] = none;
     }
-    if (word[GES_WORD_A].role == GES_ROLE_PATTERN_KIND && variant == GES_PATTERN_COUNT_FACE)
+    if (role == GES_ROLE_PATTERN_KIND && variant == GES_PATTERN_COUNT_FACE)
         word[GES_WORD_B] = (GesOperand){GES_ROLE_VALUE, "face"};
-    if (word[GES_WORD_A].role == GES_ROLE_SPLIT_MODE && variant == 1)
+    if (role == GES_ROLE_SPLIT_MODE && variant == GES_SPLIT_ON_WHITE_SPACE)
         word[GES_WORD_Y] = none;
     return operands;
 }

@@ -67,6 +67,8 @@ typedef enum GesPatternKind {
     GES_PATTERN_STRAIGHT
 } GesPatternKind;
 
+typedef enum GesSplitMode { GES_SPLIT_ON_SEPARATOR, GES_SPLIT_ON_WHITE_SPACE } GesSplitMode;
+
 typedef enum GesIteratorMode {
     GES_MODE_NORMAL,
     GES_MODE_UNION,
@@ -172,7 +174,7 @@ typedef enum GesRole {
     GES_ROLE_SIGNED,
     GES_ROLE_UNSIGNED,
     GES_ROLE_AXIS,       /* 0, 1 or 2 */
-    GES_ROLE_SPLIT_MODE, /* 0 for a separator, 1 for white space */
+    GES_ROLE_SPLIT_MODE, /* a GesSplitMode */
     GES_ROLE_INTEGER,    /* the whole payload */
     GES_ROLE_FLOAT       /* the whole payload */
 } GesRole;

@@ -14,7 +14,7 @@ typedef struct Encoder {
     size_t size;
 } Encoder;
 
-static void put_bytes(Encoder *encoder, const void *bytes, size_t size)
+static inline void put_bytes(Encoder *encoder, const void *bytes, size_t size)
 {
     if (encoder->bytes && size)
         memcpy(encoder->bytes + encoder->size, bytes, size);
@@ -26,24 +26,36 @@ static void put_bytes(Encoder *encoder, const void *bytes, size_t size)
 static inline void put_number(Encoder *encoder, uint64_t number, size_t width)
 {
     uint8_t bytes[8];
+#pragma GCC unroll 8
     for (size_t at = 0; at < width; at++)
         bytes[at] = (uint8_t)(number >> 8 * at);
     put_bytes(encoder, bytes, width);
 }
 
-static void put_u8(Encoder *encoder, uint8_t number)
+static inline void put_u8(Encoder *encoder, uint8_t number)
 {
     put_number(encoder, number, 1);
 }
 
-static void put_u16(Encoder *encoder, uint16_t number)
+static inline void put_u16(Encoder *encoder, uint16_t number)
 {
     put_number(encoder, number, 2);
 }
 
-static void put_u32(Encoder *encoder, uint32_t number)
+static inline void put_u32(Encoder *encoder, uint32_t number)
 {
     put_number(encoder, number, 4);
+}
+
+/* Starts a table whose entries all have one size, and says how many of them are left to write.
+ * Measuring need not visit any. */
+static uint32_t start_table(Encoder *encoder, uint32_t count, size_t entry_bytes)
+{
+    put_u32(encoder, count);
+    if (encoder->bytes || encoder->hash)
+        return count;
+    encoder->size += count * entry_bytes;
+    return 0;
 }
 
 static void put_string(Encoder *encoder, GesString string)
@@ -80,8 +92,8 @@ static void put_lists(Encoder *encoder, const GesProgramData *data)
 
 static void put_bindings(Encoder *encoder, const GesProgramData *data)
 {
-    put_u32(encoder, data->binding_count);
-    for (uint32_t at = 0; at < data->binding_count; at++) {
+    const uint32_t count = start_table(encoder, data->binding_count, GES_BINDING_BYTES);
+    for (uint32_t at = 0; at < count; at++) {
         const GesBinding *binding = &data->bindings[at];
         put_u8(encoder, binding->kind);
         put_u8(encoder, 0);
@@ -99,8 +111,8 @@ static void put_bindings(Encoder *encoder, const GesProgramData *data)
 
 static void put_code(Encoder *encoder, const GesProgramData *data)
 {
-    put_u32(encoder, data->code_count);
-    for (uint32_t at = 0; at < data->code_count; at++) {
+    const uint32_t count = start_table(encoder, data->code_count, GES_INSTRUCTION_BYTES);
+    for (uint32_t at = 0; at < count; at++) {
         const GesInstruction *instruction = &data->code[at];
         put_u8(encoder, instruction->opcode);
         put_u8(encoder, instruction->flags);
@@ -113,8 +125,8 @@ static void put_code(Encoder *encoder, const GesProgramData *data)
 static void put_debug_symbols(Encoder *encoder, const GesDebugSymbols *debug)
 {
     put_strings(encoder, debug->names, debug->name_count);
-    put_u32(encoder, debug->symbol_count);
-    for (uint32_t at = 0; at < debug->symbol_count; at++) {
+    const uint32_t count = start_table(encoder, debug->symbol_count, GES_SYMBOL_BYTES);
+    for (uint32_t at = 0; at < count; at++) {
         const GesDebugSymbol *symbol = &debug->symbols[at];
         put_u8(encoder, symbol->kind);
         put_u8(encoder, 0);
@@ -137,8 +149,8 @@ static void put_source_map(Encoder *encoder, const GesSourceMap *map)
         for (uint32_t line = 0; line < source->line_count; line++)
             put_u32(encoder, source->line_starts[line]);
     }
-    put_u32(encoder, map->mapping_count);
-    for (uint32_t at = 0; at < map->mapping_count; at++) {
+    const uint32_t count = start_table(encoder, map->mapping_count, GES_MAPPING_BYTES);
+    for (uint32_t at = 0; at < count; at++) {
         const GesMapping *mapping = &map->mappings[at];
         put_u32(encoder, mapping->code_start);
         put_u32(encoder, mapping->code_length);
