@@ -109,3 +109,4 @@ include tests/json/local.mk
 include tests/embedding/local.mk
 include examples/local.mk
 include tests/vm/local.mk
+include tests/compiler/local.mk

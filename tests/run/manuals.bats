@@ -53,3 +53,23 @@ run_sessions() {
         grep -q "$name" "$GES_ROOT/man/ges-run.1" || fail "$name is missing"
     done
 }
+
+@test "ges-parse(1)" {
+    run_sessions ges-parse.1
+}
+
+@test "ges-lower(1)" {
+    run_sessions ges-lower.1
+}
+
+@test "ges-asm(1)" {
+    run_sessions ges-asm.1
+}
+
+@test "ges-syntax(5)" {
+    run_sessions ges-syntax.5.in
+}
+
+@test "ges-assembly(7)" {
+    run_sessions ges-assembly.7.in
+}
