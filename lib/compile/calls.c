@@ -200,6 +200,8 @@ static void report_cycle(GesCompiler *compiler, GesDefinition *const *path, size
         used += (size_t)snprintf(chain + used, sizeof chain - used, "%s%s%s", step ? " -> " : "",
                                  node->kind == NODE_RECORD ? ":" : "", node->name->bytes);
     }
+    for (size_t at = start; at < length; at++)
+        path[at]->is_broken = true;
     ges_enter(compiler, path[earliest]);
     ges_name_problem(compiler, PROBLEM_CYCLE, path[earliest]->node, GES_SYMBOL_GLOBAL_DEFINITION,
                      path[earliest]->node->name,

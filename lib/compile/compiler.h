@@ -79,7 +79,7 @@ typedef struct GesDefinition {
     size_t positional_count;     /* of a record's fields */
     GesUse *uses;
     GesType result;
-    bool is_broken; /* resolving found a problem in it */
+    bool is_broken; /* it or a callee has a problem, so an unknown kind proves nothing */
     uint8_t visit;
     uint16_t index; /* in the order of the code */
     uint16_t id, entry;

@@ -161,6 +161,8 @@ static uint32_t loop(GesCompiler *compiler, const GesNode *node)
 static void check_seed(GesCompiler *compiler, GesNode *seed)
 {
     const uint32_t kinds = infer(compiler, seed).kinds;
+    if (compiler->current->is_broken && kinds == KIND_ANY)
+        return;
     if (!is_only(kinds, WHOLE | KIND_CONVERTED) || kinds == KIND_NOTHING)
         ges_name_problem(compiler, PROBLEM_TYPE_CONSTRUCTOR, seed, GES_SYMBOL_TYPE,
                          compiler->syntax->symbols.terms[TERM_NUMBER_TYPE],
@@ -201,11 +203,14 @@ static GesType converted(GesType operand, const GesNode *type)
     return result;
 }
 
-static GesType call(const GesNode *node)
+static GesType call(GesCompiler *compiler, const GesNode *node)
 {
     if (!ges_known(node->name)->callable)
         return of_kinds(KIND_OTHER | KIND_NOTHING);
-    return node->definition ? node->definition->result : of_kinds(KIND_ANY);
+    if (!node->definition)
+        return of_kinds(KIND_ANY);
+    compiler->current->is_broken |= node->definition->is_broken;
+    return node->definition->result;
 }
 
 /* For a node that binds nothing. `slots` holds the types of its children. */
@@ -223,7 +228,7 @@ static GesType combine(GesCompiler *compiler, const GesNode *node, const GesType
     case NODE_CHOICE: return either(slots[1], slots[2]);
     case NODE_CAST: return converted(slots[0], node->child[1]);
     case NODE_CONSTRUCT: return converted(slots[1], node->child[2]);
-    case NODE_CALL: return call(node);
+    case NODE_CALL: return call(compiler, node);
     case NODE_MEMBER: return member(compiler, slots[0], node->name);
     case NODE_SIGNATURE:
         return (GesType){KIND_HANDLER, ges_signature(compiler, NULL, node->child[0])};
@@ -316,7 +321,7 @@ void ges_infer(GesCompiler *compiler, GesDefinition *definition)
     definition->result = infer_all(compiler, node->child[1]);
     if (node->kind != NODE_PREDICATE)
         return;
-    /* A body with an unknown name has an unknown result, which is not a second problem. */
+
     if (node->child[1]->kind != NODE_ASM && !is_only(definition->result.kinds, TRUTH) &&
         !definition->is_broken)
         ges_name_problem(

@@ -69,7 +69,7 @@ END
 
 @test "a wrong operand is refused where it stands" {
     assert_refusals <<'END'
-compile.invalidAssembly | on A { asm { ^Ad } } | did you mean 'Add'?
+compile.invalidAssembly | on A { asm { ^Multipy } } | did you mean 'Multiply'?
 compile.invalidAssembly | on A { asm { ^Jump } } | Jump is missing an operand: a label
 compile.invalidAssembly | on A { asm { Nop ^1 } } | no further operand
 compile.invalidAssembly | on A(x) { asm { LoadTrue ^x } } | 'x' is read-only

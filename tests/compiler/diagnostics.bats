@@ -140,9 +140,9 @@ END
     run -1 ges-parse nodes.ges
     assert_output --partial '[parse.sourceTooLarge]'
 
-    echo "on A { $(repeated 65533 'emit B;') }" >full.ges
+    echo "on A(x) { $(repeated 65533 '~x;') }" >full.ges
     ges-asm -o a.gesb full.ges
-    echo "on A { $(repeated 65534 'emit B;') }" >over.ges
+    echo "on A(x) { $(repeated 65534 '~x;') }" >over.ges
     run -1 ges-asm -o a.gesb over.ges
     assert_output --partial 'at most 65535 instructions'
     echo "on A(x) { [$(repeated 32768 '-x,') x] }" >wide.ges

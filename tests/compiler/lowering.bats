@@ -50,7 +50,7 @@ END
 
 @test "a loop's values survive its inner loops" {
     assert_values '' 'let xs be [1, 2, 3]' <<'END'
-xs[:sum a => (a + 1) * xs[:sum b => (a + b) * xs[:count c where c <= b]]] ==> 248
+xs[:sum a => (a + 1) * xs[:sum b => (a + b) * xs[:count c where c <= b]]] ==> 246
 xs[:select a => a * 2 :fold all be [], b => all + xs[:first c where c * 2 >= b]] ==> [1, 2, 3]
 xs[:select a => -a :reduce all, b => all * 10 + b] ==> -123
 xs[:select a => a + 1 :last] ==> 4
