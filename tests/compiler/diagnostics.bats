@@ -54,7 +54,7 @@ validate.invalidPredicate | predicate alive(_ a) be true; on A(x) { ^x is alve }
 validate.invalidTypeConstructor | record :Unit as { }; on A { ^:Unti() } | did you mean ':Unit'?
 validate.invalidTypeConstructor | record :R as { armour: :Number }; on A { ^:R(armor: 1) } | did you mean 'armour'?
 validate.invalidTypeConstructor | record :R as { a: :Text computed by 1 }; on A { ^:R(a: 1) } | a computed field
-validate.invalidTypeConstructor | on A { ^:Range(1) } | (from, to)
+validate.invalidTypeConstructor | on A { ^:Range(to: 1, step: 2) } | (from, to)
 validate.invalidTypeConstructor | on A(x) { random with ^x emit B } | as :Number
 validate.invalidTypeConstructor | function wait() be 5; on A { emit after ^wait() B } | in seconds
 compile.unresolvedSymbol | on A(health) { ^helth } | did you mean 'health'?
