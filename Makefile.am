@@ -64,6 +64,9 @@ AM_TESTS_ENVIRONMENT = export GES_BUILD='$(abs_builddir)' CC='$(CC)' CFLAGS='$(C
 	LDFLAGS='$(LDFLAGS)';
 EXTRA_DIST += tests/helpers.bash $(filter %.bats,$(TESTS))
 
+# Above every other test, so that it runs first.
+include corpus/local.mk
+
 dist_man_MANS += man/libges.3
 TESTS += tests/install.bats
 
@@ -77,7 +80,6 @@ lint: $(BUILT_SOURCES)
 format:
 	$(srcdir)/build-aux/lint --fix
 
-include corpus/local.mk
 include lib/program/local.mk
 include lib/support/local.mk
 include lib/common/local.mk
