@@ -154,7 +154,7 @@ static void read_root(GesManifest *manifest, GesJsonNode root)
                 version = ges_json_member(&root, "version");
     if (!json_is_string(format.json) || strcmp(ges_json_get_text(format), GES_MANIFEST_FORMAT) != 0)
         ges_json_fail(format, "expected \"%s\", which marks a host manifest", GES_MANIFEST_FORMAT);
-    if (!json_is_integer(version.json) || json_integer_value(version.json) != GES_MANIFEST_VERSION)
+    if (ges_json_get_integer(version, INT64_MIN, INT64_MAX) != GES_MANIFEST_VERSION)
         ges_json_fail(version, "expected %d, the only version that is supported",
                       GES_MANIFEST_VERSION);
     ges_json_get_object(root, keys);

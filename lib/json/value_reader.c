@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/memory.h"
+#include "support/names.h"
 #include "json/value_limits.h"
 
 void ges_value_reader_drop(GesValueReader *reader)
@@ -165,16 +166,17 @@ GesValue ges_reader_signature(GesValueReader *reader, GesJsonNode name, size_t b
     if (ges_reading(reader))
         signature = (reader->signatures ? cached_signature : new_signature)(reader, text, base);
     ges_reader_pop(reader, base);
-    return ges_reader_check(
-        reader, name, signature,
-        "a message name such as \"Hit\", with distinct labels such as \"amount\"");
+    if (ges_kind(signature) == GES_ERROR && ges_is_upper_name(text, strlen(text)))
+        return ges_reader_check(reader, *name.parent, signature, "labels such as \"hitPoints\"");
+    return ges_reader_check(reader, name, signature,
+                            "a message name such as \"Hit\"" GES_NAME_RULE);
 }
 
 static GesValue read_tag(GesValueReader *reader, GesJsonNode node)
 {
     GesString name = ges_json_get_string(node);
     return ges_reader_check(reader, node, ges_new_tag(reader->allocator, name.bytes, name.size),
-                            "a tag such as \"fire\"");
+                            "a tag such as \"fire\"" GES_NAME_RULE);
 }
 
 static GesValue read_tags(GesValueReader *reader, GesJsonNode node)

@@ -10,6 +10,9 @@
 
 #include "json/reader.h"
 
+/* Ends a complaint about a name. */
+#define GES_NAME_RULE ", in ASCII letters and digits"
+
 enum { GES_CACHED_SIGNATURES = 256 };
 
 typedef struct GesValueReader {

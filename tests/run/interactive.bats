@@ -52,6 +52,7 @@ hang_up() {
 let x be 1
 emit ConsoleOut(x)
 } on Sneak {
+if true {
 :lod a
 :list all
 :dump
@@ -59,6 +60,7 @@ emit ConsoleOut(x)
 emit ConsoleOut('still here')
 END
     assert_line --regexp '^<console>:1:17: error: '
+    assert_line --regexp "^<console>: error: expected '}'"
     assert_line --partial 'the console takes statements only'
     assert_line --partial 'there is no command :lod; try :load'
     assert_line --partial ':list takes no argument'

@@ -14,7 +14,7 @@ END
     output=$stderr
     assert_output --regexp '^dispatch Main\(args: \[\]\) to Main\(args\)
 emit Hit\("a", hp: 1\) with #x, #y
-publish Far\(\) \[not queued\]
+publish Far\(\) \[not delivered\]
 schedule emit Hit\("b", hp: 2\) as timer 1 at 1.500s
 emit Hit\("b", hp: 2\)
 dispatch Hit\("a", hp: 1\) with #x, #y to Hit\(_,hp\)

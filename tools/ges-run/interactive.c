@@ -26,7 +26,7 @@ static GesProgram *compile_statements(GesSession *session, GesString statements)
     GesBuffer text = {0};
     ges_buffer_append_text(&text, "on initialization {\n");
     ges_buffer_append(&text, statements.bytes, statements.size);
-    ges_buffer_append_text(&text, statements.bytes[statements.size - 1] == '\n' ? "}" : "\n}");
+    ges_buffer_append_text(&text, "\n" GES_CONSOLE_END);
     GesSource source = {GES_CONSOLE_SOURCE, text.bytes, text.size};
     GesCompileOptions options = ges_session_compile_options(session);
     GesProgram *program = NULL;

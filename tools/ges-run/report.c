@@ -13,6 +13,9 @@ void ges_report(GesSession *session, GesSeverity severity, GesDiagnostic diagnos
     if (place->source_name && strcmp(place->source_name, GES_CONSOLE_SOURCE) == 0) {
         place->line -= place->line > 1;
         place->end_line -= place->end_line > 1;
+        if (place->line_size == strlen(GES_CONSOLE_END) &&
+            memcmp(place->line_text, GES_CONSOLE_END, place->line_size) == 0)
+            *place = (GesLocation){.source_name = GES_CONSOLE_SOURCE};
     }
     GesBuffer message = {0};
     ges_buffer_append_text(&message, diagnostic.message);

@@ -4,8 +4,9 @@
 
 #include "session.h"
 
-/* The source name of what is typed at the console. Its first line is not the user's. */
+/* The source name of what is typed at the console. Its first and last lines are not the user's. */
 #define GES_CONSOLE_SOURCE "<console>"
+#define GES_CONSOLE_END "} // the end of the input"
 #define GES_INPUT_NAME "<stdin>"
 
 /* Callbacks whose user data is the session. */

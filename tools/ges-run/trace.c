@@ -52,11 +52,11 @@ static void begin_line(GesSession *session, const char *verb, GesValue message)
     }
 }
 
-static void trace_send(GesSession *session, const char *verb, GesValue message, bool queued)
+static void trace_send(GesSession *session, const char *verb, GesValue message, bool taken)
 {
     begin_line(session, verb, message);
-    if (!queued)
-        ges_buffer_append_text(&session->line, " [not queued]");
+    if (!taken)
+        ges_buffer_append_text(&session->line, " [not delivered]");
     ges_session_say(session);
 }
 
@@ -67,7 +67,7 @@ static void emitted(void *user, GesValue message, bool accepted)
 
 static void published(void *user, GesValue message, GesPublishResult result)
 {
-    trace_send(user, "publish", message, result.local_accepted);
+    trace_send(user, "publish", message, result.local_accepted || result.outbound_accepted);
 }
 
 static void dispatch_started(void *user, GesValue message, const char *signature)
