@@ -158,6 +158,15 @@ GES_INLINE const GesValue *ges_member_name(const GesFlow *flow, const GesNode *n
     return name && ges_is_textual(*name) ? name : NULL;
 }
 
+/* The divisor of a modulo, if it is a constant from 1 to UINT32_MAX. Otherwise zero. */
+GES_INLINE uint64_t ges_small_divisor(const GesFlow *flow, const GesNode *node)
+{
+    const GesValue *divisor =
+        node->operation == GES_DO_modulo ? ges_flow_constant(flow, node->operands[1]) : NULL;
+    return divisor && divisor->tag == GES_INTEGER && divisor->bits <= UINT32_MAX ? divisor->bits
+                                                                                 : 0;
+}
+
 /* The kinds that a cast gives back unchanged. */
 GesKinds ges_kinds_passed_by(GesOperationId operation);
 

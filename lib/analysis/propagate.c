@@ -56,6 +56,10 @@ GesKinds ges_kinds_passed_by(GesOperationId operation)
     case GES_DO_cast_boolean: return GES_KINDS_BOOLEAN;
     case GES_DO_cast_number: return GES_KINDS_NUMBER;
     case GES_DO_numeric: return GES_KINDS_NUMERIC;
+    case GES_DO_cast_tag: return GES_KINDS_NONE | GES_KIND_BIT(GES_TAG);
+    case GES_DO_cast_list: return GES_KIND_BIT(GES_LIST);
+    case GES_DO_cast_map: return GES_KIND_BIT(GES_MAP);
+    case GES_DO_cast_percentage: return GES_KINDS_NONE | GES_KIND_BIT(GES_PERCENTAGE);
     case GES_DO_cast_text: return GES_KINDS_TEXT;
     case GES_DO_cast_vector: return GES_KINDS_NONE | GES_KIND_BIT(GES_VECTOR);
     case GES_DO_cast_point: return GES_KINDS_NONE | GES_KIND_BIT(GES_POINT);

@@ -14,10 +14,9 @@ static uint32_t held_slot(const GesEmitter *emitter)
 static void emit_next(GesEmitter *emitter)
 {
     ges_line(emitter, "result = GES_NOTHING_VALUE;");
-    ges_line(emitter, "if (GES_LIKELY(ges_quick_next(context, v%" PRIu32 ", &result, &holds))) {",
+    ges_line(emitter,
+             "if (GES_UNLIKELY(!ges_quick_next(context, v%" PRIu32 ", &result, &holds))) {",
              held_slot(emitter));
-    ges_line(emitter, "ges_retain(result);");
-    ges_line(emitter, "} else {");
     ges_emit_check(emitter);
     ges_line(emitter, "holds = ges_iterator_next(context, v%" PRIu32 ", machine->operands);",
              held_slot(emitter));

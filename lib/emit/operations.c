@@ -17,6 +17,8 @@ static const struct Quick {
     [GES_DO_divide] = {ARITHMETIC, "divide"},
     [GES_DO_modulo] = {ARITHMETIC, "modulo"},
     [GES_DO_integer_divide] = {ARITHMETIC, "integer_divide"},
+    [GES_DO_min] = {ARITHMETIC, "min"},
+    [GES_DO_max] = {ARITHMETIC, "max"},
     [GES_DO_abs] = {ARITHMETIC, "abs"},
     [GES_DO_less] = {COMPARISON, "less"},
     [GES_DO_greater] = {EXCHANGED, "less"},
@@ -36,8 +38,17 @@ static bool emit_quick_scalar(GesEmitter *emitter)
     const struct Quick *quick = &quick_forms[emitter->node->operation];
     if (quick->form == NO_FORM)
         return false;
+    const uint64_t divisor = ges_small_divisor(emitter->flow, emitter->node);
+    if (divisor) {
+        ges_line(emitter,
+                 "if (GES_LIKELY(ges_quick_modulo_by(%s, %" PRIu64 "U, 0x%" PRIx64
+                 "U, &result))) {",
+                 ges_operand(emitter, 0).text, divisor, ges_inverse_of(divisor));
+        return true;
+    }
     const bool binary = emitter->node->count == 2;
-    ges_line(emitter, "if (GES_LIKELY(ges_quick_%s(%s%s%s, %s))) {", quick->name,
+    ges_line(emitter, "if (GES_LIKELY(ges_quick_%s(%s%s%s%s, %s))) {", quick->name,
+             emitter->node->operation == GES_DO_contains ? "context, " : "",
              ges_operand(emitter, quick->form == EXCHANGED).text, binary ? ", " : "",
              binary ? ges_operand(emitter, quick->form != EXCHANGED).text : "",
              quick->form == ARITHMETIC ? "&result" : "&holds");
@@ -62,7 +73,7 @@ static void emit_quick_property(GesEmitter *emitter)
                  "if (GES_LIKELY(%sges_quick_member(%s, &steps[%" PRIu32 "].member, &result))) {",
                  axis, object.text, emitter->at);
     else
-        ges_line(emitter, "if (GES_LIKELY(ges_quick_property(%s, %s, &result))) {",
+        ges_line(emitter, "if (GES_LIKELY(ges_quick_property(context, %s, %s, &result))) {",
                  ges_operand(emitter, 0).text, object.text);
     ges_line(emitter, "ges_retain(result);");
     ges_drop_operands(emitter, 0);

@@ -1,6 +1,7 @@
 /* The language's ASCII name grammars, and the UTF-8 checks that go with them. */
 #include "support/names.h"
 
+#include <string.h>
 #include <utf8proc.h>
 
 static bool all_alphanumeric(const char *bytes, size_t size)
@@ -31,10 +32,11 @@ size_t ges_utf8_valid_size(const char *bytes, size_t size)
     const uint8_t *text = (const uint8_t *)bytes;
     size_t at = 0;
     while (at < size) {
+        uint64_t word = UINT64_MAX;
+        if (size - at >= sizeof word)
+            memcpy(&word, text + at, sizeof word);
         utf8proc_int32_t scalar = 0;
-        const utf8proc_ssize_t width =
-            text[at] < 0x80 ? 1
-                            : utf8proc_iterate(text + at, (utf8proc_ssize_t)(size - at), &scalar);
+        const utf8proc_ssize_t width = !(word & UINT64_C(0x8080808080808080)) ? 8 : text[at] < 0x80 ? 1 : utf8proc_iterate(text + at, (utf8proc_ssize_t)(size - at), &scalar);
         if (width < 0)
             break;
         at += (size_t)width;

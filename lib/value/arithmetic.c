@@ -91,6 +91,8 @@ __attribute__((noinline)) static GesValue add_others(GesContext *context, GesVal
 
 GesValue ges_op_add(GesContext *context, GesValue left, GesValue right)
 {
+    if (ges_is_number(left) && is_percentage(right))
+        return sum_of(left, right, 1);
     if (ges_is_spatial(left) && ges_is_spatial(right))
         return sum_of_spatial(context, left, right, 1);
     if (ges_kind_of(left) == GES_TEXT && !ges_is_nothing(right))
@@ -102,6 +104,8 @@ GesValue ges_op_add(GesContext *context, GesValue left, GesValue right)
 
 GesValue ges_op_subtract(GesContext *context, GesValue left, GesValue right)
 {
+    if (ges_is_number(left) && is_percentage(right))
+        return sum_of(left, right, -1);
     if (ges_is_spatial(left) && ges_is_spatial(right))
         return sum_of_spatial(context, left, right, -1);
     if (ges_is_list_or_dice(left) || ges_kind_of(left) == GES_MAP)

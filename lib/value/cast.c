@@ -120,8 +120,7 @@ static GesValue scalars_of(GesContext *context, GesValue text)
                               : GES_NOTHING_VALUE;
     for (size_t at = 0; at < bytes.size && !ges_is_nothing(list);
          at += ges_scalar_width(bytes.bytes[at]))
-        ges_list_put(list,
-                     ges_make_short_text(bytes.bytes + at, ges_scalar_width(bytes.bytes[at])));
+        ges_list_put(list, ges_make_scalar(bytes.bytes + at, ges_scalar_width(bytes.bytes[at])));
     return list;
 }
 

@@ -1,5 +1,7 @@
 /* Iterators over several sources: lockstep, Cartesian, and the set operations from left to right.
  */
+#include <ges/native/quick.h>
+
 #include "value/algebra.h"
 #include "value/context.h"
 #include "value/equality.h"
@@ -46,16 +48,19 @@ GesValue ges_op_iterate_cartesian(GesContext *context, const GesValue *operands,
     return iterate_tuples(context, GES_OVER_CARTESIAN, operands, count);
 }
 
-static bool advance_source(GesContext *context, GesValue *parts)
+GES_INLINE bool advance_source(GesContext *context, GesValue *parts)
 {
-    GesValue item;
-    const bool more = ges_iterator_advance(context, parts[CHILD], &item);
-    ges_store(context, &parts[CURRENT], item);
-    return more;
+    GesIterator *child = ges_pointer_of(parts[CHILD]);
+    if (GES_LIKELY(child && child->iteration <= GES_OVER_INTEGERS && child->remaining)) {
+        ges_store(context, &parts[CURRENT], ges_simple_next(child));
+        return true;
+    }
+    ges_store(context, &parts[CURRENT], GES_NOTHING_VALUE);
+    return ges_iterator_advance(context, parts[CHILD], &parts[CURRENT]);
 }
 
 /* `cursor` says whether a Cartesian iterator has begun; after that it runs like an odometer. */
-static bool advance_tuple(GesContext *context, GesIterator *iterator)
+GES_INLINE bool advance_tuple(GesContext *context, GesIterator *iterator)
 {
     const size_t count = iterator->part_count / TUPLE_PARTS;
     size_t first = 0;
@@ -77,10 +82,10 @@ static bool advance_tuple(GesContext *context, GesIterator *iterator)
     return true;
 }
 
-GesValue ges_compound_component(const GesIterator *iterator, size_t index)
+GES_INLINE GesValue component_of(const GesIterator *iterator, size_t index)
 {
     return index < iterator->part_count / TUPLE_PARTS
-               ? iterator->parts[index * TUPLE_PARTS + CURRENT]
+               ? ges_load(&iterator->parts[index * TUPLE_PARTS + CURRENT])
                : GES_NOTHING_VALUE;
 }
 
@@ -91,7 +96,7 @@ static GesValue make_tuple(GesContext *context, const GesIterator *iterator)
                                ? ges_make_list(context, count)
                                : GES_NOTHING_VALUE;
     for (size_t i = 0; i < count && !ges_is_nothing(tuple); i++)
-        ges_list_put(tuple, ges_retain(ges_compound_component(iterator, i)));
+        ges_list_put(tuple, ges_retain(component_of(iterator, i)));
     return tuple;
 }
 
@@ -109,11 +114,14 @@ static bool claim_match(GesContext *context, GesValue *parts, GesValue item)
         parts[USED] = ges_wrap(GES_PART, (GesObject *)mask - 1);
     }
     bool *used = (bool *)(ges_object_of(parts[USED]) + 1);
-    for (uint32_t i = 0; i < right->length && ges_count_iteration(context) && ges_spend(context, 1);
-         i++)
-        if (!used[i] && ges_same(context, right->items[i], item))
-            return used[i] = true;
-    return false;
+    const uint32_t allowed =
+        context->loops < right->length ? (uint32_t)context->loops : right->length;
+    uint32_t at = 0;
+    while (at < allowed && (!ges_same(context, right->items[at], item) || used[at]))
+        at++;
+    context->loops -= at;
+    return ges_spend(context, at) && at < right->length && ges_count_iteration(context) &&
+           (used[at] = true);
 }
 
 static bool advance_filter(GesContext *context, GesIterator *iterator, GesValue *item)
@@ -131,15 +139,24 @@ static bool advance_filter(GesContext *context, GesIterator *iterator, GesValue 
     return false;
 }
 
-bool ges_compound_advance(GesContext *context, GesIterator *iterator, GesValue *item,
-                          bool components)
+bool ges_compound_advance(GesContext *context, GesIterator *iterator, GesValue *item)
 {
     if (iterator->iteration >= GES_OVER_INTERSECTION)
         return advance_filter(context, iterator, item);
     iterator->remaining = iterator->remaining && advance_tuple(context, iterator);
-    if (iterator->remaining && !components)
+    if (iterator->remaining)
         *item = make_tuple(context, iterator);
     return iterator->remaining && !context->stop;
+}
+
+bool ges_compound_unpack(GesContext *context, GesIterator *iterator, GesPlaces places, size_t count)
+{
+    iterator->remaining = iterator->remaining && advance_tuple(context, iterator);
+    const bool more = iterator->remaining && ges_count_iteration(context);
+    for (size_t i = 0; i < count; i++)
+        ges_store(context, ges_place(places, i),
+                  more ? ges_retain(component_of(iterator, i)) : GES_NOTHING_VALUE);
+    return more;
 }
 
 /* What one map operation is charged: each candidate, and each listed key that is checked or

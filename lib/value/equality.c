@@ -101,7 +101,8 @@ uint64_t ges_hash_bytes(const char *bytes, size_t size)
         memcpy(&word, bytes, 8);
         hash = ges_mix(hash, word);
     }
-    return ges_mix(hash, ges_hash_words(ges_make_short_text(bytes, size)));
+    const GesValue rest = ges_make_short_text(bytes, size);
+    return ges_mix(ges_mix(hash, rest.tag), rest.bits);
 }
 
 /* A hash looks only so deep and at only so many values, the same ones for equal values. */
@@ -127,7 +128,7 @@ static void hash_value(Hasher *hasher, GesValue value, unsigned depth)
 {
     uint64_t word = value.tag;
     if (!ges_is_counted(value)) {
-        word = ges_hash_words(value);
+        word = ges_mix(ges_mix(0, value.tag), value.bits);
     } else if (ges_is_textual(value)) {
         word = ges_spend(hasher->context, ges_text_size(value) / 8) ? ges_text_hash(value) : 0;
     } else if (ges_is_spatial(value)) {

@@ -1,6 +1,5 @@
 /* Constructing vectors and points, and the navigation functions over them or their coordinates. */
-#include <ges/native/operations.h>
-#include <ges/native/spatial.h>
+#include <ges/native/quick.h>
 
 #include "value/number.h"
 
@@ -8,6 +7,10 @@
 GES_INLINE GesValue construct(GesContext *context, unsigned kind, const GesValue *operands,
                               size_t count)
 {
+    if (count == 3 && ges_is_plain_number(operands[0]) && ges_is_plain_number(operands[1]) &&
+        ges_is_plain_number(operands[2]))
+        return ges_make_spatial(context, kind, GES_UNIT_NONE, ges_number_of(operands[0]),
+                                ges_number_of(operands[1]), ges_number_of(operands[2]));
     if (count > 0 && ges_is_spatial(operands[0])) {
         const GesUnit unit = ges_unit_of(operands[0]);
         const double *v = ges_components_of(operands[0]);
@@ -42,33 +45,38 @@ typedef struct Arrows {
     GesUnit unit;
 } Arrows;
 
+static double coordinate(const GesValue *operands, size_t axis, size_t width, GesUnit unit)
+{
+    return axis < width ? ges_measure(operands[axis], unit) : 0;
+}
+
 /* Each arrow is one vector or point, or two or three coordinates, or for some one number. */
 GES_INLINE Arrows read_arrows(const GesValue *operands, size_t count, size_t arrows, bool scalars)
 {
     const size_t width = count / arrows;
-    const GesValue last = operands[count - 1];
-    Arrows read = {.unit = ges_unit_of(ges_numeric(last))};
+    const GesValue last = ges_load(&operands[count - 1]);
     if (width == 1 && ges_is_spatial(last) && last.tag == operands[0].tag) {
-        memcpy(read.a, ges_components_of(operands[0]), sizeof read.a);
-        memcpy(read.b, ges_components_of(last), sizeof read.b);
-        read.unit = ges_unit_of(last);
-    } else if (width == 1 && !scalars) {
-        read.a[0] = read.a[1] = NAN;
-    } else {
-        for (size_t axis = 0; axis < width; axis++) {
-            read.a[axis] = ges_measure(operands[axis], read.unit);
-            read.b[axis] = ges_measure(operands[count - width + axis], read.unit);
-        }
+        const double *a = ges_components_of(operands[0]);
+        const double *b = ges_components_of(last);
+        return (Arrows){{a[0], a[1], a[2]}, {b[0], b[1], b[2]}, ges_unit_of(last)};
     }
-    return read;
+    if (width == 1 && !scalars)
+        return (Arrows){.a = {NAN, NAN}};
+    const GesUnit unit = ges_unit_of(ges_numeric(last));
+    const GesValue *second = operands + count - width;
+    return (Arrows){{ges_measure(operands[0], unit), coordinate(operands, 1, width, unit),
+                     coordinate(operands, 2, width, unit)},
+                    {ges_measure(second[0], unit), coordinate(second, 1, width, unit),
+                     coordinate(second, 2, width, unit)},
+                    unit};
 }
 
-static double dot(const double *a, const double *b)
+GES_INLINE double dot(const double *a, const double *b)
 {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-static double squared_distance(const Arrows *arrows)
+GES_INLINE double squared_distance(const Arrows *arrows)
 {
     const double *a = arrows->a;
     const double *b = arrows->b;

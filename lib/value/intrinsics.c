@@ -14,7 +14,8 @@ static double plain(GesValue value)
 /* Degrees may come with their unit or without. */
 static double degrees(GesValue value)
 {
-    return ges_measure(value, ges_unit(value) == GES_UNIT_DEGREE ? GES_UNIT_DEGREE : GES_UNIT_NONE);
+    return ges_measure(value,
+                       ges_unit_of(value) == GES_UNIT_DEGREE ? GES_UNIT_DEGREE : GES_UNIT_NONE);
 }
 
 static double to_radians(GesValue value)
@@ -29,7 +30,9 @@ static double angle(GesValue value)
 
 static double wrapped(double number)
 {
-    const double rest = fmod(number, 360);
+    /* Whole degrees are the usual kind, and far quicker to reduce. */
+    const int32_t whole = fabs(number) < 1e9 ? (int32_t)number : 0;
+    const double rest = whole == number ? whole % 360 : fmod(number, 360);
     /* A tiny negative rest would round up to a whole turn. */
     return rest < 0 ? fmod(rest + 360, 360) : rest;
 }

@@ -38,6 +38,7 @@ static GesValue over(GesContext *context, GesIteration iteration, GesValue sourc
     }
     iterator->remaining = length;
     iterator->cursor = (uintptr_t)items;
+    iterator->step = sizeof *items;
     iterator->parts[0] = source;
     return ges_wrap(GES_ITERATOR, iterator);
 }
@@ -107,21 +108,14 @@ GesValue ges_op_iterate_entries(GesContext *context, GesValue operand)
     return over_fields(context, operand, GES_OVER_ENTRIES);
 }
 
-static GesValue next_of_one_source(GesContext *context, GesIterator *iterator)
+GES_INLINE GesValue next_of_one_source(GesContext *context, GesIterator *iterator)
 {
     const uint64_t at = iterator->cursor;
-    if (iterator->iteration == GES_OVER_ITEMS) {
-        iterator->cursor += sizeof(GesValue);
-        return ges_retain(*(const GesValue *)(uintptr_t)at);
-    }
-    if (iterator->iteration == GES_OVER_INTEGERS) {
-        iterator->cursor += iterator->step;
-        return ges_make_integer((int64_t)at);
-    }
+    iterator->remaining--;
     if (iterator->iteration == GES_OVER_TEXT) {
         const char *scalar = ges_bytes_of(&iterator->parts[0]).bytes + at;
         iterator->cursor += ges_scalar_width(*scalar);
-        return ges_make_short_text(scalar, ges_scalar_width(*scalar));
+        return ges_make_scalar(scalar, ges_scalar_width(*scalar));
     }
     iterator->cursor++;
     if (iterator->iteration == GES_OVER_FLOATS)
@@ -132,24 +126,29 @@ static GesValue next_of_one_source(GesContext *context, GesIterator *iterator)
                : GES_NOTHING_VALUE;
 }
 
-bool ges_iterator_advance(GesContext *context, GesValue iterator, GesValue *item)
+GES_INLINE bool advance(GesContext *context, GesValue iterator, GesValue *item)
 {
     *item = GES_NOTHING_VALUE;
     if (!ges_is_iterator(iterator))
         return false;
     GesIterator *state = ges_pointer_of(iterator);
     if (state->iteration >= GES_OVER_LOCKSTEP)
-        return ges_compound_advance(context, state, item, false);
+        return ges_compound_advance(context, state, item);
     if (!state->remaining)
         return false;
-    state->remaining--;
-    *item = next_of_one_source(context, state);
+    ges_put(item, state->iteration <= GES_OVER_INTEGERS ? ges_simple_next(state)
+                                                        : next_of_one_source(context, state));
     return state->iteration != GES_OVER_ENTRIES || !context->stop;
+}
+
+bool ges_iterator_advance(GesContext *context, GesValue iterator, GesValue *item)
+{
+    return advance(context, iterator, item);
 }
 
 bool ges_iterator_next(GesContext *context, GesValue iterator, GesValue *item)
 {
-    if (!ges_iterator_advance(context, iterator, item))
+    if (!advance(context, iterator, item))
         return false;
     if (ges_count_iteration(context))
         return true;
@@ -158,8 +157,7 @@ bool ges_iterator_next(GesContext *context, GesValue iterator, GesValue *item)
 }
 
 /* A list gives its items, a map its values, and anything else is its own first component. */
-static void store_components(GesContext *context, GesValue item, GesValue *const *places,
-                             size_t count)
+static void store_components(GesContext *context, GesValue item, GesPlaces places, size_t count)
 {
     const GesValue fields = ges_fields_of(context, item);
     const GesValue *components = &item;
@@ -172,24 +170,19 @@ static void store_components(GesContext *context, GesValue item, GesValue *const
         length = ges_list_of(item)->length;
     }
     for (size_t i = 0; i < count; i++)
-        ges_store(context, places[i], i < length ? ges_retain(components[i]) : GES_NOTHING_VALUE);
+        ges_store(context, ges_place(places, i),
+                  i < length ? ges_retain(components[i]) : GES_NOTHING_VALUE);
     ges_drop(context, fields);
 }
 
-bool ges_iterator_next_components(GesContext *context, GesValue iterator, GesValue *const *places,
+bool ges_iterator_next_components(GesContext *context, GesValue iterator, GesPlaces places,
                                   size_t count)
 {
     GesIterator *state = ges_is_iterator(iterator) ? ges_pointer_of(iterator) : NULL;
     const GesIteration iteration = state ? (GesIteration)state->iteration : GES_OVER_ITEMS;
     GesValue item = GES_NOTHING_VALUE;
-    if (iteration == GES_OVER_LOCKSTEP || iteration == GES_OVER_CARTESIAN) {
-        const bool more =
-            ges_compound_advance(context, state, &item, true) && ges_count_iteration(context);
-        for (size_t i = 0; i < count; i++)
-            ges_store(context, places[i],
-                      more ? ges_retain(ges_compound_component(state, i)) : item);
-        return more;
-    }
+    if (iteration == GES_OVER_LOCKSTEP || iteration == GES_OVER_CARTESIAN)
+        return ges_compound_unpack(context, state, places, count);
     if (iteration == GES_OVER_ENTRIES && state->remaining && ges_count_iteration(context)) {
         const GesMap *map = ges_map_of(state->parts[0]);
         const GesValue entry[] = {map->shape->keys[state->cursor], map->values[state->cursor],
@@ -197,7 +190,7 @@ bool ges_iterator_next_components(GesContext *context, GesValue iterator, GesVal
         state->remaining--;
         state->cursor++;
         for (size_t i = 0; i < count; i++)
-            ges_store(context, places[i], ges_retain(entry[i < 2 ? i : 2]));
+            ges_store(context, ges_place(places, i), ges_retain(entry[i < 2 ? i : 2]));
         return true;
     }
     const bool more = ges_iterator_next(context, iterator, &item);

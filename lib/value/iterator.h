@@ -14,11 +14,11 @@ GesIterator *ges_new_iterator(GesContext *context, GesIteration iteration, size_
 
 /* The next item, with no loop iteration counted. False at the end or after a stop. */
 bool ges_iterator_advance(GesContext *context, GesValue iterator, GesValue *item);
-/* The same for an iterator over several sources. With `components` there is no
- * item to make, and its parts are left in the iterator. */
-bool ges_compound_advance(GesContext *context, GesIterator *iterator, GesValue *item,
-                          bool components);
-GesValue ges_compound_component(const GesIterator *iterator, size_t index);
+/* The same for an iterator over several sources, and ges_iterator_next_components() for one that
+ * makes tuples. */
+bool ges_compound_advance(GesContext *context, GesIterator *iterator, GesValue *item);
+bool ges_compound_unpack(GesContext *context, GesIterator *iterator, GesPlaces places,
+                         size_t count);
 
 /* A walk over an iterator, which counts its iterations, or over any iterable value. */
 typedef struct GesWalk {

@@ -23,7 +23,7 @@ GES_INLINE Children children_of(GesObject *object)
         return (Children){((GesShape *)object)->keys, ((GesShape *)object)->length};
     if (object->layout == GES_LAYOUT_EXTERNAL)
         return (Children){&((GesExternal *)object)->type_name, 1};
-    return (Children){NULL, 0};
+    return (Children){(GesValue *)(void *)object, 0};
 }
 
 void ges_retain_shared(GesObject *object)
@@ -82,14 +82,37 @@ static void destroy(GesContext *context, GesObject *object)
     }
 }
 
+__attribute__((noinline)) static void drop_last(GesContext *context, GesObject *object)
+{
+    if (was_last_reference(object))
+        destroy(context, object);
+}
+
+/* Most local objects hold nothing that dies with them, except leaves, and are freed without a call.
+ */
 void ges_drop_slowly(GesContext *context, GesObject *object)
 {
-    if (!was_last_reference(object))
+    if (GES_UNLIKELY(object->size_class >= GES_SIZE_CLASSES)) {
+        drop_last(context, object);
         return;
-    if (object->layout == GES_LAYOUT_LEAF)
-        ges_object_free(context, object);
-    else
-        destroy(context, object);
+    }
+    const Children children = children_of(object);
+    for (GesValue *place = children.values; place != children.values + children.count; place++) {
+        if (!ges_is_counted(*place))
+            continue;
+        GesObject *child = ges_object_of(*place);
+        if (child->count > 1) {
+            child->count--;
+        } else if (child->layout == GES_LAYOUT_LEAF && child->size_class < GES_SIZE_CLASSES) {
+            ges_object_free(context, child);
+        } else {
+            while (place != children.values)
+                (--place)->tag = GES_NOTHING;
+            drop_last(context, object);
+            return;
+        }
+    }
+    free_emptied(context, object);
 }
 
 void ges_release(GesValue value)

@@ -26,18 +26,19 @@ GES_INLINE Entry *probe(GesContext *context, const GesSet *set, GesValue value, 
 {
     Index *index = ges_pointer_of(set->index);
     const GesValue *members = ges_list_of(set->members)->items;
-    size_t at = hash;
+    const size_t first = ges_first_probe((uint64_t)hash << 32, index->size);
+    size_t at = first;
     Entry *entry = &index->entries[at & (index->size - 1)];
     while (entry->position &&
            (entry->hash != hash || !ges_same(context, members[entry->position - 1], value)))
         entry = &index->entries[++at & (index->size - 1)];
-    ges_spend(context, 2 + at - hash);
+    ges_spend(context, 2 + at - first);
     return entry;
 }
 
 static void enter(Index *index, Entry entry)
 {
-    size_t at = entry.hash;
+    size_t at = ges_first_probe((uint64_t)entry.hash << 32, index->size);
     while (index->entries[at & (index->size - 1)].position)
         at++;
     index->entries[at & (index->size - 1)] = entry;

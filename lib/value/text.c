@@ -9,11 +9,13 @@
 #include "value/heap.h"
 #include "value/list.h"
 
-enum { INDEX_STRIDE = 16, SHORTEST_INDEXED = 64 };
+enum { INDEX_STRIDE = 4, SHORTEST_INDEXED = 64 };
 
-static bool is_short_ascii(GesValue text)
+/* How many of a word's bytes continue a scalar. */
+static size_t continuation_bytes(uint64_t word)
 {
-    return ((text.tag | text.bits) & UINT64_C(0x8080808080808080)) == 0;
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    return (size_t)((word >> 7 & ~word >> 6 & ones) * ones >> 56);
 }
 
 static GesText *new_long_text(GesContext *context, const char *bytes, size_t size, size_t room)
@@ -137,13 +139,13 @@ GesValue ges_concatenate(GesContext *context, GesValue left, GesValue right)
     GesText *text = ges_long_text_of(left);
     const uint64_t low = right.tag >> 16 | right.bits << 48;
     const uint64_t high = right.bits >> 16;
-    if (text->object.count != 1 || !is_short_ascii(right) ||
+    if (text->object.count != 1 ||
         sizeof *text + text->size + sizeof right > ges_object_size(&text->object))
         return concatenate_slowly(context, left, right);
     memcpy(text->bytes + text->size, &low, sizeof low);
     memcpy(text->bytes + text->size + sizeof low, &high, sizeof high);
     text->size += (uint32_t)size;
-    text->scalars += (uint32_t)size;
+    text->scalars += (uint32_t)ges_text_scalars(right);
     return left;
 }
 
@@ -176,8 +178,7 @@ size_t ges_text_scalars(GesValue text)
 {
     if (ges_is_counted(text))
         return ges_long_text_of(text)->scalars;
-    return is_short_ascii(text) ? ges_text_size(text)
-                                : ges_utf8_count(ges_bytes_of(&text).bytes, ges_text_size(text));
+    return ges_text_size(text) - continuation_bytes(text.tag) - continuation_bytes(text.bits);
 }
 
 static size_t skip_scalars(const char *bytes, size_t at, size_t count)
@@ -231,7 +232,7 @@ GesValue ges_text_scalar(GesContext *context, GesValue text, size_t index)
             return GES_NOTHING_VALUE;
         at = skip_scalars(bytes.bytes, offsets[index / INDEX_STRIDE], index % INDEX_STRIDE);
     }
-    return ges_make_short_text(bytes.bytes + at, ges_scalar_width(bytes.bytes[at]));
+    return ges_make_scalar(bytes.bytes + at, ges_scalar_width(bytes.bytes[at]));
 }
 
 const char *ges_find_bytes(GesBytes haystack, GesBytes needle)
@@ -243,7 +244,15 @@ const char *ges_find_bytes(GesBytes haystack, GesBytes needle)
                 return haystack.bytes + at;
         return memchr(haystack.bytes, needle.bytes[0], haystack.size);
     }
-    return memmem(haystack.bytes, haystack.size, needle.bytes, needle.size);
+    if (haystack.size > SHORTEST_INDEXED || needle.size == 0)
+        return memmem(haystack.bytes, haystack.size, needle.bytes, needle.size);
+    /* The last byte of a scalar tells more than its first, which a whole script shares. */
+    const size_t last = needle.size - 1;
+    for (size_t at = last; at < haystack.size; at++)
+        if (haystack.bytes[at] == needle.bytes[last] &&
+            memcmp(haystack.bytes + at - last, needle.bytes, last) == 0)
+            return haystack.bytes + at - last;
+    return NULL;
 }
 
 GesValue ges_op_split(GesContext *context, GesValue left, GesValue right)

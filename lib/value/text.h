@@ -62,6 +62,16 @@ GES_INLINE GesValue ges_make_text(GesContext *context, const char *bytes, size_t
                                   : ges_make_long_text(context, bytes, size);
 }
 
+/* The one scalar that starts at `bytes`. */
+GES_INLINE GesValue ges_make_scalar(const char *bytes, size_t width)
+{
+    const uint8_t *b = (const uint8_t *)bytes;
+    /* Bytes past the width repeat the last one, and are masked away. */
+    const uint64_t word = b[0] | (uint64_t)b[width > 1] << 8 |
+                          (uint64_t)b[width > 2 ? 2 : 0] << 16 | (uint64_t)b[width - 1] << 24;
+    return (GesValue){GES_TEXT | width << 8 | (word & ((UINT64_C(1) << 8 * width) - 1)) << 16, 0};
+}
+
 /* Each lengthens the text in `*text`, in place if nobody else holds it. */
 void ges_text_append(GesContext *context, GesValue *text, const char *bytes, size_t size);
 void ges_text_append_text(GesContext *context, GesValue *text, GesValue more);
@@ -89,7 +99,7 @@ GES_INLINE size_t ges_axis_named(GesValue name)
 GES_INLINE size_t ges_scalar_width(char lead)
 {
     const uint8_t byte = (uint8_t)lead;
-    return byte < 0x80 ? 1 : byte < 0xE0 ? 2 : byte < 0xF0 ? 3 : 4;
+    return 1U + (byte >= 0x80) + (byte >= 0xE0) + (byte >= 0xF0);
 }
 
 #endif

@@ -156,10 +156,9 @@ GesValue ges_run_finish(GesMachine *machine)
 bool ges_run_unpack(GesMachine *machine)
 {
     const GesNode *node = machine->step->node;
-    GesValue **places = machine->code->places;
-    for (uint32_t i = 0; i < node->count; i++)
-        places[i] = &machine->slots[ges_slot_of(node->operands[i])];
-    return ges_iterator_next_components(&machine->context, *places[0], places + 1, node->count - 1);
+    return ges_iterator_next_components(
+        &machine->context, machine->slots[ges_slot_of(node->operands[0])],
+        (GesPlaces){machine->slots, node->operands + 1}, node->count - 1);
 }
 
 GesValue ges_cached_member(GesContext *context, GesValue name, GesValue object,

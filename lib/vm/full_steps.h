@@ -22,7 +22,7 @@ GES_INLINE GesValue operand(const Run *run, uint32_t index)
 GES_INLINE Next deliver(Run *run, GesValue result)
 {
     const bool jumps = run->step->target && jumps_on(run, result);
-    if (run->step->node->result != GES_NO_SLOT)
+    if (GES_LIKELY(run->step->result))
         store(run, result);
     else
         ges_drop(context_of(run), result);
@@ -93,6 +93,14 @@ GES_INLINE Next step_next(Run *run)
     return context_of(run)->stop ? LEAVE : jump_if(run, !more);
 }
 
+GES_INLINE Next step_unpack(Run *run)
+{
+    if (!may_run(run))
+        return LEAVE;
+    const bool more = ges_run_unpack(run->machine);
+    return context_of(run)->stop ? LEAVE : jump_if(run, !more);
+}
+
 GES_INLINE Next step_close(Run *run)
 {
     ges_put(slot(run, run->step->left), ges_closed(context_of(run), left(run)));
@@ -154,10 +162,6 @@ GES_INLINE Next step_rare(Run *run)
     case GES_ACT_OPERATE: return deliver(run, ges_run_operation(run->machine));
     case GES_ACT_EXTERNAL: return deliver(run, ges_run_external(run->machine));
     case GES_ACT_FINISH: return deliver(run, ges_run_finish(run->machine));
-    case GES_ACT_UNPACK: {
-        const bool more = ges_run_unpack(run->machine);
-        return context->stop ? LEAVE : jump_if(run, !more);
-    }
     case GES_ACT_PARSE: return transfer(run, ges_run_parse);
     default:
         ges_stop_with_code(context, "runtime.invalidMessageShape",

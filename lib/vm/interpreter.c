@@ -12,9 +12,11 @@
         kind = (to);   \
         goto dispatch; \
     } while (0)
+#define DISPATCH_NEXT() DISPATCH(run.step->kind)
 #else
 #define CASE(name) run_##name:
 #define DISPATCH(to) goto *labels[to]
+#define DISPATCH_NEXT() goto *run.step->code
 #endif
 
 #define FOLLOW(next)                       \
@@ -22,7 +24,7 @@
         DISPATCH(run.step->full);          \
     if (GES_UNLIKELY((next) == LEAVE))     \
         goto leave;                        \
-    DISPATCH(run.step->kind)
+    DISPATCH_NEXT()
 
 GES_INLINE Run *linked(Run *run, Link link)
 {
@@ -62,7 +64,10 @@ dispatch:
 #define FUSED(first, second, side) &&run_##first##_into_##second##_##side,
 #include "vm/steps.def"
     };
-    DISPATCH(run.step->kind);
+    if (GES_UNLIKELY(!run.step->code))
+        for (uint32_t at = 0; at < machine->code->flow.node_count; at++)
+            machine->steps[at].code = labels[machine->steps[at].kind];
+    DISPATCH_NEXT();
 #endif
     {
 #define FULL(name)                                         \

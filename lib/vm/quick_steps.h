@@ -17,20 +17,16 @@ ARITHMETIC(multiply)
 ARITHMETIC(divide)
 ARITHMETIC(modulo)
 ARITHMETIC(integer_divide)
+ARITHMETIC(min)
+ARITHMETIC(max)
 
-/* The low word of a small number times the divisor's inverse is the fraction that division leaves.
- */
 GES_INLINE Next step_modulo_by(Run *run)
 {
-#ifdef __SIZEOF_INT128__
-    const GesValue value = left(run);
-    if (GES_LIKELY(value.tag == GES_INTEGER && value.bits <= UINT32_MAX)) {
-        const uint64_t fraction = value.bits * run->step->division.inverse;
-        return give(run, ges_make_integer(
-                             (int64_t)((__uint128_t)fraction * run->step->division.divisor >> 64)));
-    }
-#endif
-    return step_modulo(run);
+    GesValue result;
+    return ges_quick_modulo_by(left(run), run->step->division.divisor, run->step->division.inverse,
+                               &result)
+               ? give(run, result)
+               : NOT_QUICK;
 }
 
 GES_INLINE Next step_abs(Run *run)
@@ -65,7 +61,8 @@ GES_INLINE Next step_axis(Run *run)
 GES_INLINE Next step_index(Run *run)
 {
     GesValue result;
-    return ges_quick_property(left(run), right(run), &result) ? lend(run, result) : NOT_QUICK;
+    return ges_quick_property(context_of(run), left(run), right(run), &result) ? lend(run, result)
+                                                                               : NOT_QUICK;
 }
 
 GES_INLINE Next step_map(Run *run)
@@ -86,8 +83,11 @@ GES_INLINE Next step_map(Run *run)
 GES_INLINE Next step_iterate(Run *run)
 {
     GesValue iterator;
-    return ges_quick_iterate(context_of(run), left(run), &iterator) ? give(run, iterator)
-                                                                    : NOT_QUICK;
+    if (!ges_quick_iterate(context_of(run), left(run), &iterator))
+        return NOT_QUICK;
+    if (run->step->takes)
+        ges_release_slots(context_of(run), slot(run, run->step->left), 1);
+    return give(run, iterator);
 }
 
 GES_INLINE Next step_finish(Run *run)
@@ -105,7 +105,7 @@ GES_INLINE Next step_advance(Run *run)
     bool more = false;
     if (!ges_quick_next(context_of(run), left(run), &item, &more))
         return NOT_QUICK;
-    store(run, ges_retain(item));
+    store(run, item);
     return jump_if(run, !more);
 }
 
@@ -150,6 +150,8 @@ GES_INLINE Next conclude(Run *run, bool holds, bool stores, bool jumps)
     COMPARISON_FORM(step_##name, name, true, false)    \
     COMPARISON_FORM(step_if_##name, name, false, true) \
     COMPARISON_FORM(step_##name##_if, name, true, true)
+
+#define ges_quick_contains(...) ges_quick_contains(context_of(run), __VA_ARGS__)
 
 COMPARISON(less)
 COMPARISON(less_or_equal)

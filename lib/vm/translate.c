@@ -20,6 +20,7 @@ static GesStepKind full_kind(const GesFlow *flow, const GesNode *node)
     case GES_ACT_MOVE: return GES_STEP_move;
     case GES_ACT_TEST: return GES_STEP_test;
     case GES_ACT_NEXT: return GES_STEP_next;
+    case GES_ACT_UNPACK: return GES_STEP_unpack;
     case GES_ACT_CLOSE: return GES_STEP_close;
     case GES_ACT_ADD: return GES_STEP_add_item;
     case GES_ACT_CALL: return GES_STEP_call;
@@ -51,12 +52,12 @@ static GesStepKind quick_comparison(const GesNode *node, GesStep *step, GesStepK
     return kind + (!node->jumps_on ? 0 : node->result == GES_NO_SLOT ? 1 : 2);
 }
 
-static GesStepKind quick_modulo(const GesValue *divisor, GesStep *step)
+static GesStepKind quick_modulo(uint64_t divisor, GesStep *step)
 {
-    if (!divisor || divisor->tag != GES_INTEGER || divisor->bits - 1 >= UINT32_MAX)
+    if (!divisor)
         return GES_STEP_modulo;
-    step->division.divisor = divisor->bits;
-    step->division.inverse = UINT64_MAX / divisor->bits + 1;
+    step->division.divisor = divisor;
+    step->division.inverse = ges_inverse_of(divisor);
     return GES_STEP_modulo_by;
 }
 
@@ -95,8 +96,10 @@ static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, Ges
     case GES_DO_subtract: return GES_STEP_subtract;
     case GES_DO_multiply: return GES_STEP_multiply;
     case GES_DO_divide: return GES_STEP_divide;
-    case GES_DO_modulo: return quick_modulo(ges_flow_constant(flow, node->operands[1]), step);
+    case GES_DO_modulo: return quick_modulo(ges_small_divisor(flow, node), step);
     case GES_DO_integer_divide: return GES_STEP_integer_divide;
+    case GES_DO_min: return GES_STEP_min;
+    case GES_DO_max: return GES_STEP_max;
     case GES_DO_abs: return GES_STEP_abs;
     case GES_DO_property: return quick_property(flow, node, step);
     case GES_DO_map: return GES_STEP_map;
@@ -223,7 +226,7 @@ bool ges_translate(GesMachine *machine, const GesLayout *layout, GesCode *code)
     code->slots =
         GES_ARENA_NEW(&code->arena, GesValue, (size_t)flow->frame_slots + constants->length);
     code->operands = GES_ARENA_NEW(&code->arena, GesValue, widest);
-    code->places = GES_ARENA_NEW(&code->arena, GesValue *, widest);
+
     if (code->arena.failed)
         return false;
     /* The flow's list holds the references to the constants. */

@@ -27,7 +27,7 @@ typedef struct GesCode {
     GesImport *imports; /* by binding; the host fills them in */
     /* Room for the operands of any one node. */
     GesValue *operands;
-    GesValue **places;
+
 } GesCode;
 
 /* `*code` has its arena and is otherwise zero. It is to be dropped whatever the outcome. */

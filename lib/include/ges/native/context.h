@@ -40,7 +40,7 @@ typedef struct GesFault {
 
 typedef enum GesStop { GES_GOING, GES_STOPPED_BY_LIMIT, GES_STOPPED_BY_FAULT } GesStop;
 
-/* Where every sixteenth scalar of a long text that is not ASCII starts. */
+/* Where every fourth scalar of a long text that is not ASCII starts. */
 typedef struct GesTextIndex {
     GesValue text, offsets;
 } GesTextIndex;
@@ -57,6 +57,7 @@ typedef struct GesContext {
     int64_t loops; /* iterations that the handler may still run */
     int64_t work;  /* and the work that it may still do */
     GesStop stop;
+    size_t last_found; /* where `in` last found a key, plus one: a lookup of it often follows */
     GesHeap heap;
     int64_t limits[GES_LIMIT_COUNT]; /* INT64_MAX where one is off */
     GesLimitEvent limit;             /* why it stopped, or else */

@@ -18,14 +18,15 @@ typedef struct GesSendSite {
 
 /* One node of the flow, made ready for the interpreter. Slots are given as byte offsets. */
 typedef struct GesStep {
-    uint16_t kind;  /* how to run it: quickly, and perhaps with the steps after it */
-    uint8_t single; /* how to run it alone */
-    uint8_t full;   /* and how when it is not a quick case */
-    bool sense;     /* a test jumps when it has this truth */
+    const void *code; /* where the interpreter runs its kind; it fills this in itself */
+    uint16_t kind;    /* how to run it: quickly, and perhaps with the steps after it */
+    uint8_t single;   /* how to run it alone */
+    uint8_t full;     /* and how when it is not a quick case */
+    bool sense;       /* a test jumps when it has this truth */
     bool negated;
     bool takes; /* the operand that it stores is not read again */
     uint8_t axis;
-    uint32_t result, left, right;
+    uint32_t result, left, right; /* no result goes to the first slot, so zero means none */
     int32_t toll, clock;
     uint32_t unit;
     struct GesStep *target;

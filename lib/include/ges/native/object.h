@@ -194,13 +194,13 @@ GES_INLINE bool ges_identical(GesValue left, GesValue right)
 /* The hash of a value that is not counted. Its high bits are the good ones. */
 GES_INLINE uint64_t ges_hash_words(GesValue value)
 {
-    const uint64_t folded = value.tag * UINT64_C(0x9E3779B97F4A7C15) + value.bits;
-    return (folded ^ folded >> 29) * UINT64_C(0xBF58476D1CE4E5B9);
+    return value.tag * UINT64_C(0xD1342543DE82EF95) + value.bits * UINT64_C(0x9E3779B97F4A7C15);
 }
 
+/* `size` is a power of two above one. */
 GES_INLINE size_t ges_first_probe(uint64_t hash, size_t size)
 {
-    return (size_t)((hash >> 32) * size >> 32);
+    return (size_t)(hash >> (64 - __builtin_ctzll(size)));
 }
 
 /* Each entry is a position plus one, or zero. */

@@ -24,8 +24,20 @@ int64_t ges_shape_find(GesContext *context, const GesShape *shape, GesValue key)
 
 /* Takes the iterator's next item and counts a loop iteration. False at the end or on a stop. */
 bool ges_iterator_next(GesContext *context, GesValue iterator, GesValue *item);
-/* The same, but stores the item's components into `count` places that hold references. */
-bool ges_iterator_next_components(GesContext *context, GesValue iterator, GesValue *const *places,
+
+/* Places that hold references, by their numbers in a row. */
+typedef struct GesPlaces {
+    GesValue *row;
+    const uint32_t *numbers;
+} GesPlaces;
+
+GES_INLINE GesValue *ges_place(GesPlaces places, size_t index)
+{
+    return &places.row[places.numbers[index]];
+}
+
+/* The same, but stores the item's components into `count`  places. */
+bool ges_iterator_next_components(GesContext *context, GesValue iterator, GesPlaces places,
                                   size_t count);
 
 /* Each does nothing, or gives nothing, unless `*builder` is a builder of that

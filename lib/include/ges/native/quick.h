@@ -29,7 +29,7 @@ GES_INLINE bool ges_jumps_on(GesValue value, unsigned mask)
 
 GES_INLINE bool ges_plain_integers(GesValue left, GesValue right)
 {
-    return left.tag == GES_INTEGER && right.tag == GES_INTEGER;
+    return GES_LIKELY(left.tag == GES_INTEGER) && GES_LIKELY(right.tag == GES_INTEGER);
 }
 
 /* An Integer and a Float differ only in the lowest bit of their tags. */
@@ -58,7 +58,7 @@ GES_INLINE double ges_number_of(GesValue number)
     GES_INLINE bool ges_quick_##name(GesValue left, GesValue right, GesValue *result)          \
     {                                                                                          \
         int64_t exact = 0;                                                                     \
-        if (GES_LIKELY(ges_plain_integers(left, right))) {                                     \
+        if (ges_plain_integers(left, right)) {                                                 \
             if (GES_UNLIKELY(                                                                  \
                     !ges_integer_##name(ges_integer_of(left), ges_integer_of(right), &exact))) \
                 return false;                                                                  \
@@ -104,6 +104,27 @@ GES_INLINE bool ges_quick_divide(GesValue left, GesValue right, GesValue *result
 GES_QUICK_DIVISION(modulo, ges_integer_modulo)
 GES_QUICK_DIVISION(integer_divide, ges_integer_divide)
 
+/* For a divisor from 1 to UINT32_MAX. */
+GES_INLINE uint64_t ges_inverse_of(uint64_t divisor)
+{
+    return UINT64_MAX / divisor + 1;
+}
+
+/* The low word of a small number times the divisor's inverse is the fraction that division leaves.
+ */
+GES_INLINE bool ges_quick_modulo_by(GesValue left, uint64_t divisor, uint64_t inverse,
+                                    GesValue *result)
+{
+#ifdef __SIZEOF_INT128__
+    if (GES_LIKELY(left.tag == GES_INTEGER) && GES_LIKELY(left.bits <= UINT32_MAX)) {
+        *result = ges_make_integer((int64_t)((__uint128_t)(left.bits * inverse) * divisor >> 64));
+        return true;
+    }
+#endif
+    (void)inverse;
+    return ges_quick_modulo(left, ges_make_integer((int64_t)divisor), result);
+}
+
 GES_INLINE bool ges_quick_abs(GesValue operand, GesValue *result)
 {
     if (operand.tag == GES_INTEGER && ges_integer_of(operand) != INT64_MIN)
@@ -119,7 +140,7 @@ GES_INLINE bool ges_quick_abs(GesValue operand, GesValue *result)
 #define GES_QUICK_COMPARISON(name, operator)                                     \
     GES_INLINE bool ges_quick_##name(GesValue left, GesValue right, bool *holds) \
     {                                                                            \
-        if (GES_UNLIKELY(!ges_plain_integers(left, right))) {                    \
+        if (!ges_plain_integers(left, right)) {                                  \
             if (!ges_numbers_of_one_unit(left, right))                           \
                 return false;                                                    \
             if ((left.tag | right.tag) & 1) {                                    \
@@ -133,6 +154,22 @@ GES_INLINE bool ges_quick_abs(GesValue operand, GesValue *result)
 
 GES_QUICK_COMPARISON(less, <)
 GES_QUICK_COMPARISON(less_or_equal, <=)
+
+GES_INLINE bool ges_quick_min(GesValue left, GesValue right, GesValue *result)
+{
+    bool beaten = false;
+    const bool quick = ges_quick_less(right, left, &beaten);
+    *result = (GesValue){beaten ? right.tag : left.tag, beaten ? right.bits : left.bits};
+    return quick;
+}
+
+GES_INLINE bool ges_quick_max(GesValue left, GesValue right, GesValue *result)
+{
+    bool beaten = false;
+    const bool quick = ges_quick_less(left, right, &beaten);
+    *result = (GesValue){beaten ? right.tag : left.tag, beaten ? right.bits : left.bits};
+    return quick;
+}
 
 /* Integers, booleans, and short texts and tags, which are equal only if their words are. */
 GES_INLINE bool ges_quick_equal(GesValue left, GesValue right, bool *holds)
@@ -171,6 +208,7 @@ GES_INLINE void ges_iterate_items(GesIterator *iterator, GesValue holder, const 
     iterator->iteration = GES_OVER_ITEMS;
     iterator->remaining = (int64_t)count;
     iterator->cursor = (uintptr_t)items;
+    iterator->step = sizeof *items;
     ges_put(iterator->parts, holder);
 }
 
@@ -201,14 +239,18 @@ GES_INLINE bool ges_quick_axis(GesValue object, size_t axis, GesValue *result)
     return true;
 }
 
-/* Looks for a short text or tag in a map. `*at` is its position plus one, or zero. */
-GES_INLINE bool ges_quick_find(GesValue key, GesValue map, size_t *at)
+/* Looks for a short text or tag in a map. `*at` is its position plus one, or zero, as is `guess`.
+ */
+GES_INLINE bool ges_quick_find(GesValue key, GesValue map, size_t guess, size_t *at)
 {
     enum { MOST_PROBES = 8 };
     if ((unsigned)(uint8_t)key.tag - GES_TEXT > 1 || map.tag - (GES_MAP | GES_COUNTED) > 1)
         return false;
     const GesShape *shape = ges_map_of(map)->shape;
     key = (GesValue){(key.tag & ~UINT64_C(0xFF)) | GES_TEXT, key.bits};
+    *at = guess;
+    if (guess - 1 < shape->length && ges_identical(shape->keys[guess - 1], key))
+        return true;
     if (!shape->index_size) {
         for (*at = shape->length; *at > 0 && !ges_identical(shape->keys[*at - 1], key);)
             --*at;
@@ -224,26 +266,30 @@ GES_INLINE bool ges_quick_find(GesValue key, GesValue map, size_t *at)
 }
 
 /* An item of a list by its position, or of a map by its key. The result is borrowed. */
-GES_INLINE bool ges_quick_property(GesValue key, GesValue source, GesValue *result)
+GES_INLINE bool ges_quick_property(const GesContext *context, GesValue key, GesValue source,
+                                   GesValue *result)
 {
     size_t at = 0;
-    if (key.tag == GES_INTEGER && source.tag - (GES_DICE | GES_COUNTED) <= 1)
+    if (GES_LIKELY(key.tag == GES_INTEGER) &&
+        GES_LIKELY(source.tag - (GES_DICE | GES_COUNTED) <= 1))
         *result = GES_LIKELY(key.bits - 1 < ges_list_of(source)->length)
                       ? ges_load(&ges_list_of(source)->items[key.bits - 1])
                       : GES_NOTHING_VALUE;
-    else if (ges_quick_find(key, source, &at))
+    else if (ges_quick_find(key, source, context->last_found, &at))
         *result = at ? ges_load(&ges_map_of(source)->values[at - 1]) : GES_NOTHING_VALUE;
     else
         return false;
     return true;
 }
 
-GES_INLINE bool ges_quick_contains(GesValue key, GesValue map, bool *holds)
+GES_INLINE bool ges_quick_contains(GesContext *context, GesValue key, GesValue map, bool *holds)
 {
     size_t at = 0;
-    const bool quick = ges_quick_find(key, map, &at);
+    if (!ges_quick_find(key, map, 0, &at))
+        return false;
+    context->last_found = at;
     *holds = at != 0;
-    return quick;
+    return true;
 }
 
 GES_INLINE bool ges_quick_check_kinds(GesValue value, GesValue kinds, bool *holds)
@@ -275,12 +321,31 @@ GES_INLINE bool ges_quick_iterate(GesContext *context, GesValue source, GesValue
 GesValue ges_cached_member(GesContext *context, GesValue name, GesValue object,
                            GesMemberCache *cache);
 
-/* Unless there are no `more`, the item is borrowed from the iterator. */
+/* The next item of an iterator over items or integers that has one. A list that
+ * only the iterator holds gives its items away, so each can be freed while it is warm. */
+GES_INLINE GesValue ges_simple_next(GesIterator *iterator)
+{
+    const uint64_t at = iterator->cursor;
+    iterator->remaining--;
+    iterator->cursor = at + iterator->step;
+    if (iterator->iteration == GES_OVER_INTEGERS)
+        return ges_make_integer((int64_t)at);
+    GesValue *place = (GesValue *)(uintptr_t)at;
+    const GesValue item = ges_load(place);
+    if (ges_is_counted(item)) {
+        if (ges_object_of(iterator->parts[0])->count == 1)
+            place->tag = GES_NOTHING;
+        else
+            ges_retain_object(ges_object_of(item));
+    }
+    return item;
+}
+
 GES_INLINE bool ges_quick_next(GesContext *context, GesValue value, GesValue *item, bool *more)
 {
     GesIterator *iterator = ges_pointer_of(value);
-    if (GES_UNLIKELY(value.tag != (GES_ITERATOR | GES_COUNTED) ||
-                     iterator->iteration > GES_OVER_INTEGERS))
+    if (GES_UNLIKELY(value.tag != (GES_ITERATOR | GES_COUNTED)) ||
+        GES_UNLIKELY(iterator->iteration > GES_OVER_INTEGERS))
         return false;
     *more = iterator->remaining != 0;
     if (GES_UNLIKELY(!*more))
@@ -288,15 +353,7 @@ GES_INLINE bool ges_quick_next(GesContext *context, GesValue value, GesValue *it
     if (GES_UNLIKELY(context->loops == 0))
         return false;
     context->loops--;
-    iterator->remaining--;
-    const uint64_t at = iterator->cursor;
-    if (iterator->iteration == GES_OVER_INTEGERS) {
-        iterator->cursor = at + iterator->step;
-        *item = ges_make_integer((int64_t)at);
-    } else {
-        iterator->cursor = at + sizeof(GesValue);
-        *item = ges_load((const GesValue *)(uintptr_t)at);
-    }
+    *item = ges_simple_next(iterator);
     return true;
 }
 
