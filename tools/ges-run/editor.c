@@ -18,6 +18,7 @@ static struct {
     EditLine *(*init)(const char *, FILE *, FILE *, FILE *);
     void (*end)(EditLine *);
     int (*set)(EditLine *, int, ...);
+    int (*set_wide)(EditLine *, int, ...);
     const char *(*gets)(EditLine *, int *);
     int (*insert)(EditLine *, const char *);
     History *(*history_init)(void);
@@ -39,6 +40,7 @@ static bool load_library(void)
     } functions[] = {{"el_init", &editor.init},
                      {"el_end", &editor.end},
                      {"el_set", &editor.set},
+                     {"el_wset", &editor.set_wide},
                      {"el_gets", &editor.gets},
                      {"el_insertstr", &editor.insert},
                      {"history_init", &editor.history_init},
@@ -119,7 +121,9 @@ bool ges_editor_open(GesSession *session)
     editor.set(editor.line, EL_HIST, editor.history, editor.past);
     editor.set(editor.line, EL_PROMPT, prompt);
     editor.set(editor.line, EL_GETCFN, read_key);
-    editor.set(editor.line, EL_ADDFN, "ges-line-feed", "Start another line", insert_line_feed);
+    /* The narrow form of this call copies its two texts, and never frees them. */
+    editor.set_wide(editor.line, EL_ADDFN, L"ges-line-feed", L"Start another line",
+                    insert_line_feed);
     editor.set(editor.line, EL_BIND, "^N", "ges-line-feed", NULL);
     return true;
 }
