@@ -247,7 +247,7 @@ static void choose_form(GesLine *line)
     if (variant == GES_ROLE_SPLIT_MODE)
         instruction->payload = count < 3;
     if (variant == GES_ROLE_PATTERN_KIND) {
-        const GesNode *tag = count > 2 ? first->next->next : NULL;
+        const GesNode *tag = first && first->next ? first->next->next : NULL;
         /* The count may also come first, as it does in the instruction's words. */
         instruction->payload =
             named(line, tag && tag->kind != NODE_TAG && tag->next ? tag->next : tag,

@@ -76,7 +76,8 @@ typedef struct GesDefinition {
     struct GesDefinition *overload;
     struct GesDefinition *unary; /* on a name's first overload: its one unary overload, if any */
     bool is_ambiguous;           /* likewise: it has several */
-    size_t positional_count;     /* of a record's fields */
+    const GesNode **passed;      /* the fields of a record that are not computed, ended by NULL */
+    size_t positional_count;
     GesUse *uses;
     GesType result;
     bool is_broken; /* it or a callee has a problem, so an unknown kind proves nothing */

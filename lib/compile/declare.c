@@ -47,10 +47,17 @@ static void declare_record(GesCompiler *compiler, GesDefinition *record)
                                            : "a type of the host");
         return;
     }
+    const GesNode **passed =
+        GES_ARENA_NEW(compiler->arena, const GesNode *, ges_count_nodes(node->child[0]) + 1);
+    if (!passed)
+        return;
     meaning->record = record;
+    record->passed = passed;
     for (const GesNode *field = node->child[0]; field; field = field->next) {
         GesMeaning *key = ges_meaning(compiler, ges_field_key(compiler, node->name, field->name));
         key->field = field;
+        if (!field->child[1])
+            *passed++ = field;
         record->positional_count += field->variant == VARIANT_POSITIONAL;
         key->field_type = ges_type_of_cast(field->child[0]);
     }

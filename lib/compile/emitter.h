@@ -152,6 +152,6 @@ void ges_lower_selector(GesEmitter *emitter, const GesNode *node, GesRegister re
 GesRegister ges_lower_iterator(GesEmitter *emitter, const GesNode *source);
 
 /* `output` is the block's implicit output, or NULL for a statement. */
-void ges_lower_assembly(GesEmitter *emitter, const GesNode *block, const GesVariable *output);
+void ges_lower_assembly(GesEmitter *emitter, const GesNode *node, const GesVariable *output);
 
 #endif

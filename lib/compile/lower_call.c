@@ -148,10 +148,8 @@ static void construct_record(GesEmitter *emitter, const GesNode *construct, GesR
     const GesNode *label = construct->child[0];
     const GesNode *value = construct->child[1];
     file_arguments(emitter, construct);
-    for (const GesNode *field = record->node->child[0]; field && !emitter->is_full;
-         field = field->next) {
-        if (field->child[1])
-            continue;
+    for (const GesNode **passed = record->passed; *passed && !emitter->is_full; passed++) {
+        const GesNode *field = *passed;
         if (field->variant == VARIANT_LABELED) {
             stage(emitter, filed_argument(emitter, field->name));
             continue;

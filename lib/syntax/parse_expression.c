@@ -314,8 +314,14 @@ GesNode *ges_parse_binary(GesParser *parser, GesPrecedence loosest)
         return ges_parse_expression(parser);
     const uint32_t start = parser->token.start;
     GesNode *left = ges_parse_unary(parser);
-    for (GesPrecedence here; (here = precedence_here(parser)) >= loosest;)
+    GesPrecedence previous = PRECEDENCE_UNARY;
+    for (GesPrecedence here; (here = precedence_here(parser)) >= loosest; previous = here) {
+        /* A right operand takes every tighter operator, but a cast or a test has none. */
+        if (here > previous)
+            return ges_syntax_error(parser, &parser->token,
+                                    "put the cast or test before this operator in parentheses");
         left = infix(parser, left, here, start);
+    }
     return left;
 }
 

@@ -6,7 +6,8 @@
 
 #include "support/names.h"
 
-enum { MESSAGE_SIZE = 512 };
+/* The second keeps a source with many names and many errors from taking their product in time. */
+enum { MESSAGE_SIZE = 512, MOST_CANDIDATES = 10000 };
 
 static const struct {
     char code[40];
@@ -78,6 +79,8 @@ GesStatus ges_syntax_finish(GesSyntax *syntax, const GesReporter *reporter)
 
 void ges_suggest(GesSuggestion *suggestion, const char *candidate)
 {
+    if (++suggestion->tried > MOST_CANDIDATES)
+        return;
     const GesSymbol *typed = suggestion->typed;
     const size_t distance =
         ges_name_distance(typed->bytes, typed->size, candidate, strlen(candidate));

@@ -83,7 +83,7 @@ static inline bool ges_syntax_is_hopeless(const GesSyntax *syntax)
 typedef struct GesSuggestion {
     const GesSymbol *typed;
     const char *best;
-    size_t distance;
+    size_t distance, tried;
     char hint[96];
 } GesSuggestion;
 

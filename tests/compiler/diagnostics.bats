@@ -8,6 +8,7 @@ load compiler
 parse.syntax | on A { let x be\n^} | expected a value, but found '}'
 parse.syntax | on A(x) { if x ^== 1 emit B } | write '='
 parse.syntax | on A(x) { let y be x ^% 2 } | write 'mod'
+parse.syntax | on A(x) { let y be x as :Number ^+ 1 } | in parentheses
 parse.syntax | on A { let x ^= 1 } | expected 'be'
 parse.syntax | on A { let ^my_x be 1 } | camelCase
 parse.syntax | on A { let ^pi be 3 } | built-in constant
@@ -93,6 +94,7 @@ END
 }
 
 @test "independent semantic errors are reported together, up to 100" {
+    # shellcheck disable=SC2016
     printf 'predicate p(a) be b\non A {\n  f()\n  let a be 1; let a be $c\n}\n' >a.ges
     run errors_in a.ges
     assert_output - <<'END'
