@@ -24,6 +24,9 @@ void ges_report_limit(GesHost *host, const GesLimitEvent *event)
     placed.handler_name = ges_handler_name(host);
     if (placed.program_name)
         placed.location = ges_machine_location(&host->machine);
+    /* A handler that goes on could be reported again and again, each time from a very long line. */
+    if (!event->stopped && placed.program_name)
+        ges_spend(ges_context_of(host), placed.location.line_size);
     host->observer.limit_reached(host->observer.user, &placed);
 }
 

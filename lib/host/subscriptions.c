@@ -223,7 +223,8 @@ static GesValue matching_recipients(GesHost *host, GesValue name, GesValue messa
         ges_is_nothing(host->subscribers) ? NULL : ges_map_find(context, host->subscribers, name);
     const GesValue tags = ges_message_tags(message);
     GesValue route = GES_NOTHING_VALUE;
-    for (size_t i = 0; found && i < (size_t)ges_length(*found) && ges_spend(context, 8); i++) {
+    const size_t cost = 8 + ges_text_size(ges_signature_id(message)) / 32;
+    for (size_t i = 0; found && i < (size_t)ges_length(*found) && ges_spend(context, cost); i++) {
         const GesValue recipient = ges_item(*found, i);
         const GesValue matching = field_of(recipient, GES_RECIPIENT_MATCHING);
         if ((ges_recipient_of(recipient)->by_name ||
@@ -246,6 +247,7 @@ static GesRouteCache *shared_cache(GesHost *host, GesValue message)
     const GesValue signature = ges_list_of(message)->items[GES_MESSAGE_SIGNATURE];
     const GesValue id = ges_list_of(signature)->items[GES_SIGNATURE_ID];
     const GesValue tags = ges_list_of(message)->items[GES_MESSAGE_TAGS];
+    ges_spend(context, ges_text_size(id) / 8);
     const uint64_t hash =
         ges_text_hash(id) + (ges_is_nothing(tags) ? 0 : ges_value_hash(context, tags));
     GesKnownRoute *known = &host->routes[ges_first_probe(hash, GES_KNOWN_ROUTES)];

@@ -4,6 +4,7 @@
 
 #include "support/names.h"
 #include "value/decimal.h"
+#include "value/equality.h"
 #include "value/map.h"
 #include "value/number.h"
 #include "value/range.h"
@@ -199,11 +200,10 @@ GesValue ges_op_keep_kinds(GesContext *context, GesValue left, GesValue right)
 /* `right` is the name of the type. */
 GesValue ges_op_check_custom(GesContext *context, GesValue left, GesValue right)
 {
-    (void)context;
     if (ges_kind_of(left) == GES_EXTERNAL)
         return ges_make_boolean(ges_text_is(right, ges_external_type(left)->name));
     return ges_make_boolean(ges_kind_of(left) == GES_RECORD &&
-                            ges_text_order(ges_type_name_of(left), right) == 0);
+                            ges_same(context, ges_type_name_of(left), right));
 }
 
 GesValue ges_op_check_unit(GesContext *context, GesValue left, GesValue right)

@@ -23,6 +23,19 @@ GES_INLINE void ges_context_begin(GesContext *context)
     context->work = context->limits[GES_MAX_WORK];
 }
 
+/* What it costs to reach one of `count` things in no order. Many do not fit a processor's cache. */
+GES_INLINE uint64_t ges_reach_cost(size_t count)
+{
+    return count > 16384 ? 16 : 1;
+}
+
+/* And to sort them by comparing. */
+GES_INLINE uint64_t ges_sort_cost(size_t count)
+{
+    return (uint64_t)count * (uint64_t)(64 - __builtin_clzll(count | 1)) *
+           (1 + ges_reach_cost(count));
+}
+
 /* Lets go of what was cached during a handler. */
 void ges_context_forget(GesContext *context);
 

@@ -1,4 +1,7 @@
 /* Values as text, in the forms that `parse` reads back. */
+#include <float.h>
+#include <math.h>
+
 #include "support/names.h"
 #include "value/context.h"
 #include "value/decimal.h"
@@ -33,7 +36,9 @@ __attribute__((noinline)) static void put_number(const Formatter *formatter, Ges
 {
     char spelt[GES_NUMBER_SIZE];
     const size_t size = ges_write_number(number, spelt);
-    if (ges_kind_of(number) == GES_INTEGER || ges_spend(formatter->context, FLOAT_COST))
+    const bool subnormal = fpclassify(ges_double_of(number)) == FP_SUBNORMAL;
+    if (ges_kind_of(number) == GES_INTEGER ||
+        ges_spend(formatter->context, subnormal ? DBL_DIG * FLOAT_COST : FLOAT_COST))
         ges_text_append(formatter->context, formatter->text, spelt, size);
 }
 
@@ -68,6 +73,7 @@ static void put_entries(Formatter *formatter, GesValue value)
     for (uint32_t i = 0; i < map->shape->length && !formatter->context->stop; i++) {
         const GesBytes key = ges_bytes_of(&map->shape->keys[i]);
         put(formatter, i ? ", " : "");
+        ges_spend(formatter->context, key.size / 4);
         (ges_is_lower_name(key.bytes, key.size) ? put_text : put_quoted)(formatter,
                                                                          map->shape->keys[i]);
         put(formatter, ": ");

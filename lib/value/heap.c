@@ -248,7 +248,9 @@ static GesObject *allocate_prefixed(GesContext *context, size_t size)
     const size_t total = sizeof(GesPrefix) + size;
     GesPrefix *prefix = NULL;
     if (!heap->shared) {
-        prefix = (GesPrefix *)(void *)add_chunk(context, total);
+        /* A block this large comes fresh from the system, which has to fault in each page. */
+        if (ges_spend(context, total / 8))
+            prefix = (GesPrefix *)(void *)add_chunk(context, total);
     } else if (make_room(context, total)) {
         prefix = ges_allocate(&heap->allocator, total);
         if (!prefix)

@@ -1,6 +1,7 @@
 /* Maps, records and their shapes. */
 #include "value/map.h"
 
+#include "value/context.h"
 #include "value/equality.h"
 #include "value/external.h"
 #include "value/heap.h"
@@ -18,7 +19,7 @@ GES_INLINE uint32_t *probe(GesContext *context, const GesShape *shape, GesValue 
     const size_t mask = shape->index_size - 1;
     size_t at = ges_first_probe(ges_text_hash(key), shape->index_size);
     const size_t cost = 1 + (ges_is_counted(key) ? ges_text_size(key) / 8 : 0);
-    size_t work = cost;
+    size_t work = cost - 1 + ges_reach_cost(shape->length);
     for (; index[at] && !ges_same_text(shape->keys[index[at] - 1], key); at = (at + 1) & mask)
         work += cost;
     if (context && work > 1)
@@ -47,6 +48,22 @@ static void rebuild_index(GesShape *shape)
         *probe(NULL, shape, shape->keys[i]) = i + 1;
 }
 
+/* At most what entering the keys again costs. Keys that collide lie in one long run of entries. */
+static uint64_t indexing_cost(const GesShape *shape)
+{
+    const uint32_t *index = ges_index_of(shape);
+    uint64_t cost = 0;
+    uint64_t run = 0;
+    for (uint32_t at = 0; at < shape->index_size; at++) {
+        run = index[at] ? run + 1 : 0;
+        cost += run;
+    }
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < shape->length; i++)
+        bytes += ges_text_size(shape->keys[i]);
+    return cost * (1 + bytes / 32 / (shape->length + 1)) + bytes / 8;
+}
+
 /* A shape with the keys of `source`, which may be NULL. */
 static GesShape *new_shape(GesContext *context, const GesShape *source, size_t capacity)
 {
@@ -54,6 +71,10 @@ static GesShape *new_shape(GesContext *context, const GesShape *source, size_t c
     if (capacity > LONGEST_SCAN)
         for (index_size = 32; index_size < capacity * 2;)
             index_size *= 2;
+    if (source && source->index_size &&
+        !ges_spend(context, source->length * ges_reach_cost(source->length) +
+                                (source->index_size == index_size ? 0 : indexing_cost(source))))
+        return NULL;
     GesShape *shape = ges_allocate_object(
         context, sizeof *shape + capacity * sizeof(GesValue) + index_size * sizeof(uint32_t),
         GES_LAYOUT_SHAPE);
@@ -194,17 +215,24 @@ bool ges_map_set(GesContext *context, GesValue *map, GesValue key, GesValue valu
     return place != NULL;
 }
 
-/* Empties an index entry, and enters again those after it that may have passed over it. */
-static void remove_from_index(GesShape *shape, uint32_t *entry)
+/* Empties an index entry, and moves back those after it that had passed over it. */
+static void remove_from_index(GesContext *context, GesShape *shape, uint32_t *entry)
 {
     uint32_t *index = ges_index_of(shape);
     const size_t mask = shape->index_size - 1;
-    *entry = 0;
-    for (size_t at = ((size_t)(entry - index) + 1) & mask; index[at]; at = (at + 1) & mask) {
-        const uint32_t position = index[at];
-        index[at] = 0;
-        *probe(NULL, shape, shape->keys[position - 1]) = position;
+    size_t gap = (size_t)(entry - index);
+    uint64_t work = 0;
+    for (size_t at = (gap + 1) & mask; index[at]; at = (at + 1) & mask) {
+        const GesValue key = shape->keys[index[at] - 1];
+        const size_t home = ges_first_probe(ges_text_hash(key), shape->index_size);
+        if (((at - home) & mask) >= ((at - gap) & mask)) {
+            index[gap] = index[at];
+            gap = at;
+        }
+        work += ges_reach_cost(shape->length) + ges_text_size(key) / 8;
     }
+    index[gap] = 0;
+    ges_spend(context, work);
 }
 
 /* The last entry fills the gap. */
@@ -217,9 +245,9 @@ void ges_map_remove(GesContext *context, GesValue *map, GesValue key)
     GesShape *shape = own->shape;
     const uint32_t last = shape->length - 1;
     if (shape->index_size) {
-        remove_from_index(shape, probe(NULL, shape, key));
+        remove_from_index(context, shape, probe(NULL, shape, key));
         if (at != last)
-            *probe(NULL, shape, shape->keys[last]) = (uint32_t)at + 1;
+            *probe(context, shape, shape->keys[last]) = (uint32_t)at + 1;
     }
     ges_store(context, &shape->keys[at], GES_NOTHING_VALUE);
     ges_store(context, &own->values[at], GES_NOTHING_VALUE);
@@ -278,11 +306,11 @@ const GesMap *ges_sorted_map(GesContext *context, GesValue map)
 {
     const GesShape *shape = ges_map_of(map)->shape;
     if (!shape->sorted) {
-        uint64_t work = 0;
+        uint64_t work = 2 * ges_sort_cost(shape->length) + indexing_cost(shape);
         for (uint32_t i = 0; i < shape->length; i++)
-            work += 32 + ges_text_size(shape->keys[i]);
-        ges_spend(context, work);
-        ges_map_sort(ges_map_of(map));
+            work += ges_text_size(shape->keys[i]);
+        if (ges_spend(context, work))
+            ges_map_sort(ges_map_of(map));
     }
     return ges_map_of(map);
 }
@@ -362,6 +390,7 @@ static GesValue project(GesContext *context, GesValue operand, Projection projec
     if (ges_is_nothing(fields))
         return fields;
     const GesMap *map = ges_sorted_map(context, fields);
+    ges_spend(context, map->shape->length * ges_reach_cost(map->shape->length));
     const GesValue list = ges_copy_items(
         context, projection == KEYS ? map->shape->keys : map->values, map->shape->length, 0);
     GesValue shape = GES_NOTHING_VALUE;

@@ -22,7 +22,7 @@ GesValue ges_map_finish(const GesContext *context, GesValue map);
 
 /* Puts the entries in key order. No script can tell, so any holder may do it. */
 void ges_map_sort(GesMap *map);
-/* The same, and pays for it. */
+/* The same, and pays for it. A stop may leave the map as it was. */
 const GesMap *ges_sorted_map(GesContext *context, GesValue map);
 
 /* A map or record as itself, an external value as a record of its fields, and else nothing. */

@@ -1,6 +1,7 @@
 /* The order of values, and stable sorting by it. */
 #include "value/order.h"
 
+#include "value/context.h"
 #include "value/heap.h"
 #include "value/number.h"
 #include "value/text.h"
@@ -230,7 +231,7 @@ bool ges_sort(GesContext *context, GesValue *rows, size_t count, size_t width, b
     const Ticket *sorted = tickets;
     if (sort.keyed && count >= (size_t)FEWEST_FOR_RADIX << bytes / 3) {
         sorted = radix_sort(tickets, tickets + count, count, bytes);
-    } else {
+    } else if (sort.keyed || ges_spend(context, ges_sort_cost(count))) {
         memcpy(tickets + count, tickets, count * sizeof *tickets);
         merge_sort(&sort, tickets + count, tickets, count);
     }

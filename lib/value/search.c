@@ -7,6 +7,8 @@
 #include "value/number.h"
 #include "value/range.h"
 
+enum { BISECTION_COST = 64 };
+
 static bool row_contains(GesContext *context, const GesValue *items, size_t count, GesValue wanted)
 {
     size_t at = 0;
@@ -28,8 +30,11 @@ static bool walk_contains(GesContext *context, GesValue source, GesValue wanted)
 
 static bool text_contains(GesContext *context, GesValue text, GesValue part)
 {
-    return ges_is_textual(part) &&
-           ges_spend(context, (ges_text_size(text) + ges_text_size(part)) / 4) &&
+    if (!ges_is_textual(part))
+        return false;
+    /* The worst case of the search grows with the needle, up to a point. */
+    const uint64_t size = ges_text_size(text) + ges_text_size(part);
+    return ges_spend(context, ges_is_counted(part) ? size : size / 4) &&
            ges_find_bytes(ges_bytes_of(&text), ges_bytes_of(&part));
 }
 
@@ -52,7 +57,8 @@ static bool contains(GesContext *context, GesValue container, GesValue wanted)
     if (ges_is_textual(container))
         return text_contains(context, container, wanted);
     if (ges_kind_of(container) == GES_RANGE)
-        return ges_range_contains(ges_range_of(container), wanted);
+        return (ges_range_of(container)->exact || ges_spend(context, BISECTION_COST)) &&
+               ges_range_contains(ges_range_of(container), wanted);
     if (ges_kind_of(container) == GES_EXTERNAL)
         return ges_is_textual(wanted) && has_field(container, wanted);
     return walk_contains(context, container, wanted);

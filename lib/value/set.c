@@ -1,4 +1,5 @@
 /* Sets of values and tallies of them, over a hash index. */
+#include "value/context.h"
 #include "value/equality.h"
 #include "value/heap.h"
 #include "value/list.h"
@@ -32,7 +33,7 @@ GES_INLINE Entry *probe(GesContext *context, const GesSet *set, GesValue value, 
     while (entry->position &&
            (entry->hash != hash || !ges_same(context, members[entry->position - 1], value)))
         entry = &index->entries[++at & (index->size - 1)];
-    ges_spend(context, 2 + at - first);
+    ges_spend(context, 1 + ges_reach_cost(index->size / 2) + at - first);
     return entry;
 }
 

@@ -267,7 +267,7 @@ GesValue ges_op_split(GesContext *context, GesValue left, GesValue right)
         const char *found = ges_find_bytes(rest, separator);
         const size_t size = found ? (size_t)(found - rest.bytes) : rest.size;
         const GesValue piece = size ? ges_make_text(context, rest.bytes, size) : GES_NOTHING_VALUE;
-        if (!ges_list_push(context, &pieces, piece) || !found)
+        if (!ges_list_push(context, &pieces, piece) || !found || !ges_spend(context, 2))
             return pieces;
         rest = (GesBytes){found + separator.size, rest.size - size - separator.size};
     }

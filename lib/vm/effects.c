@@ -38,7 +38,7 @@ static GesValue compose_message(GesMachine *machine, const GesNode *node, const 
     const size_t count = node->count - 1 - node->detail - (node->flags & GES_NODE_DELAYED ? 1 : 0);
     const GesValue tags = ges_make_tags(context, operands + 1 + node->detail, count);
     GesValue message = GES_NOTHING_VALUE;
-    if (ges_kind_of(tags) == GES_ERROR || context->stop)
+    if (ges_kind_of(tags) == GES_ERROR || !ges_pay_for_width(context, node) || context->stop)
         message = GES_NOTHING_VALUE;
     else if (!(node->flags & GES_NODE_INDIRECT))
         message = fill_message(machine, node, tags);

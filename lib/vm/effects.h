@@ -18,6 +18,17 @@ GES_INLINE GesValue ges_fetch(GesValue *slots, uint32_t operand)
     return value;
 }
 
+/* An instruction may name one register thousands of times. Such a one pays for its operands. */
+GES_INLINE bool ges_is_wide(const GesNode *node)
+{
+    return node->count > 600;
+}
+
+GES_INLINE bool ges_pay_for_width(GesContext *context, const GesNode *node)
+{
+    return !ges_is_wide(node) || ges_spend(context, 2 * (uint64_t)node->count);
+}
+
 /* Borrows a node's operands into the code's row for them. */
 GES_INLINE GesValue *ges_gather(const GesMachine *machine, const GesNode *node)
 {

@@ -152,7 +152,7 @@ GES_INLINE Next step_rare(Run *run)
 {
     const GesNode *node = run->step->node;
     GesContext *context = context_of(run);
-    if (!may_run(run))
+    if (!may_run(run) || !ges_pay_for_width(context, node))
         return LEAVE;
     switch (node->action) {
     case GES_ACT_CLEAR:

@@ -28,7 +28,7 @@ static GesStepKind full_kind(const GesFlow *flow, const GesNode *node)
     case GES_ACT_END: return GES_STEP_end;
     case GES_ACT_SEND: return GES_STEP_send;
     case GES_ACT_OPERATE:
-        if (node->flags & GES_NODE_NUMERIC)
+        if (node->flags & GES_NODE_NUMERIC || ges_is_wide(node))
             return GES_STEP_rare;
         return ges_member_name(flow, node)
                    ? GES_STEP_property
@@ -182,7 +182,8 @@ static void prepare_site(GesContext *context, const GesCode *code, const GesNode
         code->operands[i] = *tag;
     }
     site->tags = ges_make_tags(context, code->operands, count);
-    site->fixed = !(node->flags & GES_NODE_INDIRECT) && ges_kind_of(site->tags) != GES_ERROR;
+    site->fixed = !(node->flags & GES_NODE_INDIRECT) && !ges_is_wide(node) &&
+                  ges_kind_of(site->tags) != GES_ERROR;
 }
 
 static void make_step(GesMachine *machine, GesCode *code, uint32_t at, bool instrumented)
