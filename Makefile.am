@@ -112,3 +112,5 @@ include tests/embedding/local.mk
 include examples/local.mk
 include tests/vm/local.mk
 include tests/compiler/local.mk
+include tests/fuzz/local.mk
+include tests/safety/local.mk

@@ -208,10 +208,11 @@ void rig_limits(int64_t limits[GES_LIMIT_COUNT])
     limits[GES_MAX_WORK] = MOST_WORK;
 }
 
-static void make_host(Rig *rig)
+static bool make_host(Rig *rig)
 {
     const Conditions *conditions = rig->conditions;
-    GesHostOptions options = {.seeded = true,
+    GesHostOptions options = {.allocator = conditions->allocator,
+                              .seeded = true,
                               .seed = 5,
                               .clock = {now, rig},
                               .observer = {.emitted = emitted,
@@ -225,13 +226,12 @@ static void make_host(Rig *rig)
     memcpy(options.limits, conditions->limits, sizeof options.limits);
     options.instruments.instruction = conditions->instrumented ? instruction : NULL;
     const GesSubscription draw = {.message = "Draw()", .handle = note_draw, .user = rig};
-    if (ges_host_new(&options, &rig->host) || ges_host_define_type(rig->host, &unit_type) ||
-        ges_host_define_extension(rig->host, "test.same(_)", give_same, rig) ||
-        ges_host_define_extension(rig->host, "test.note(_)", give_noted, rig) ||
-        ges_host_define_extension(rig->host, "test.risk(_)", give_or_fail, rig) ||
-        ges_host_define_extension(rig->host, "test.draw()", give_draw, rig) ||
-        ges_host_subscribe(rig->host, &draw, NULL))
-        abort();
+    return !(ges_host_new(&options, &rig->host) || ges_host_define_type(rig->host, &unit_type) ||
+             ges_host_define_extension(rig->host, "test.same(_)", give_same, rig) ||
+             ges_host_define_extension(rig->host, "test.note(_)", give_noted, rig) ||
+             ges_host_define_extension(rig->host, "test.risk(_)", give_or_fail, rig) ||
+             ges_host_define_extension(rig->host, "test.draw()", give_draw, rig) ||
+             ges_host_subscribe(rig->host, &draw, NULL));
 }
 
 static void note_result(const Rig *rig, GesRunResult result)
@@ -253,7 +253,8 @@ static void send_and_run(Rig *rig, const char *name, const char *const *labels, 
     for (size_t i = 0; i < count; i++)
         arguments[i] = i == 0 && !ges_is_nothing(rig->conditions->input) ? rig->conditions->input
                                                                          : ges_item(samples, i);
-    ges_host_send(rig->host, signature, arguments, count, ges_nothing());
+    if (!ges_host_send(rig->host, signature, arguments, count, ges_nothing()))
+        note(rig, "refused %s", name);
     ges_release(signature);
     ges_release(samples);
     while (!ges_host_is_idle(rig->host) && !rig->transcript->cut) {
@@ -285,11 +286,15 @@ static void exercise(Rig *rig, const GesProgramData *data)
 void rig_run(const GesProgram *program, const Conditions *conditions, Transcript *transcript)
 {
     Rig rig = {.conditions = conditions, .transcript = transcript};
-    make_host(&rig);
+    if (!make_host(&rig)) {
+        note(&rig, "no host");
+        ges_host_release(rig.host);
+        return;
+    }
     const GesStatus status =
         ges_host_load(rig.host, program, &(GesLoadOptions){.native = conditions->native},
                       &(GesReporter){failed, &rig}, NULL);
-    note(&rig, "loaded %d", status);
+    note(&rig, "loaded: %s", ges_status_text(status));
     transcript->cut |= status == GES_NO_MEMORY;
     note_result(&rig, ges_host_start(rig.host));
     if (ges_host_is_ready(rig.host))

@@ -17,7 +17,8 @@ typedef struct Conditions {
     int64_t budget; /* of each frame */
     bool instrumented;
     const GesNative *native;
-    GesValue input; /* unless it is nothing, the first argument of each message */
+    GesValue input;                /* unless it is nothing, the first argument of each message */
+    const GesAllocator *allocator; /* the host's */
 } Conditions;
 
 /* All zero is an empty one. */

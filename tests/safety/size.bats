@@ -1,0 +1,63 @@
+#!/usr/bin/env bats
+# Input past a limit is refused within bounded memory, and the largest legal programs load.
+
+load ../helpers
+load safety
+
+TOOLS=(ges-{parse,lower,asm,dump,run,conform,'link --check'})
+
+@test "each tool refuses input that has no end" {
+    local tool
+    for tool in "${TOOLS[@]}"; do
+        # shellcheck disable=SC2086 # a tool may have an option
+        run -1 limited $tool /dev/zero
+        assert_output --regexp '/dev/zero.*(large|MiB)'
+    done
+}
+
+@test "a count that promises more than the file holds is refused" {
+    echo 'on Main(args) { emit Out(args) }' >main.ges
+    ges-asm -o main.gesb main.ges
+    local at=16 size
+    # The size of each section in turn, and then the count that it starts with.
+    while ((at < $(stat -c %s main.gesb))); do
+        size=$(od -An -tu4 -j $((at + 8)) -N 4 main.gesb)
+        for place in $((at + 8)) $((at + 12)); do
+            cp main.gesb bad.gesb
+            printf '\377\377\377\177' | dd of=bad.gesb bs=1 seek=$place conv=notrunc status=none
+            run -1 limited ges-run bad.gesb
+            assert_output --partial '[decode.'
+        done
+        at=$((at + 12 + size))
+    done
+}
+
+# Standard input is a program that prints `done`. A stage that took quadratic time on it would
+# run past the timeout.
+assert_loads() {
+    cat >large.ges
+    limited ges-asm -o large.gesb large.ges
+    run -0 limited ges-run --limit=Max{RegisterValues=65535,ProcessedEventsPerRun=0} large.gesb
+    assert_output 'done'
+}
+
+DONE="; emit ConsoleOut('done')"
+
+@test "a handler with the most branches, loops or variables loads" {
+    echo "on Main(args) { $(repeat 30000 'if args {}\n') $DONE }" | assert_loads
+    echo "on Main(args) { $(repeat 9000 'for v in args {}\n') $DONE }" | assert_loads
+    echo "on Main(args) { let v_0 be args; $(repeat 30000 'let v_& be v_@ + args\n') $DONE }" |
+        assert_loads
+    echo "on Main(args) { $(repeat 9000 'let v_& be args\n'); $(repeat 9000 'if v_& emit A(v_&)\n') \
+        $DONE }" | assert_loads
+}
+
+@test "a program with the most handlers, constants or inlined calls loads" {
+    echo "$(repeat 30000 'on Message& {}\n') on Main(args) { ${DONE#;} }" | assert_loads
+    echo "$(repeat 30000 'on Main(args) {}\n') on Main(args) { ${DONE#;} }" | assert_loads
+    echo "on Main(args) { $(repeat 15000 "emit Out(&.5, 'the text numbered &')\n") $DONE }" |
+        assert_loads
+    echo "function f0(_ x) be x $(repeat 40 '\nfunction f&(_ x) be f@(x) + f@(x)')
+        $(repeat 5000 'on Message&(x) { emit Out(f40(x)) }\n') on Main(args) { ${DONE#;} }" |
+        assert_loads
+}

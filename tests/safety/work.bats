@@ -1,0 +1,52 @@
+#!/usr/bin/env bats
+# No instruction runs without bound.
+#
+# The hogs are scaled down here. GES_TEST_FULL_SIZE=1 runs them whole, against the default MaxWork,
+# and prints the seconds that each takes.
+
+load ../helpers
+
+HERE=$GES_ROOT/tests/safety
+
+@test "each hog ends at once or stops at a named limit" {
+    local line outcome value use power=14 limits=(--limit MaxWork=5000000) TIMEFORMAT
+    if [[ ${GES_TEST_FULL_SIZE-} ]]; then
+        power=30 limits=()
+    fi
+    # Only the limits on work and memory are left, as in a host that allows long handlers.
+    limits+=(--limit=Max{ExecutionSteps,LoopIterations,RangeItems,GeneratedCollectionItems}=0)
+    while read -r line; do
+        IFS=';' read -r outcome value use <<<"$line"
+        printf 'on Main(args) {\nlet x be %s\nfor i from 1 to 20000 { let y be %s }\n}\n' \
+            "$value" "$use" >hog.ges
+        echo "constant \$greatestPower be $power" >>hog.ges
+        TIMEFORMAT=${GES_TEST_FULL_SIZE:+"# %R ${line//%/%%}"}
+        { time run timeout 60 ges-run "${limits[@]}" "$HERE/hogs.ges" hog.ges; } 2>&3
+        if [[ $outcome == 'ends ' ]]; then
+            ((status == 0)) || fail "$line: $output"
+        else
+            [[ $status == 1 && $output =~ Max(Work|MemoryBytes) && $output == *hog.ges:3:* ]] ||
+                fail "$line: $output"
+        fi
+    done < <(grep '^[a-z]' "$HERE/hogs.txt")
+}
+
+@test "with the defaults, a list that holds itself twice is not compared, printed or sent" {
+    local use
+    echo "constant \$greatestPower be 0" | cat - "$HERE/hogs.ges" >helpers.ges
+    for use in 'emit ConsoleOut(tower(60) = tower(60))' 'emit ConsoleOut(tower(60))'; do
+        echo "on Main(args) { $use }" >hog.ges
+        run -1 timeout 120 ges-run helpers.ges hog.ges
+        assert_output --regexp 'MaxWork|run.unprintable'
+    done
+    echo 'on Go { publish Out(tower(60)) }' >hog.ges
+    run -1 timeout 60 ges-run --events helpers.ges hog.ges <<<'{"name": "Go"}'
+    assert_output --partial '[message.resourceLimit]'
+}
+
+@test "a report from a very long line is paid for" {
+    printf 'on Main(args) { for i from 1 to 9000 { let y be roll dice 2000d6 } } // %0999999d\n' 0 \
+        >hog.ges
+    run -1 timeout 60 ges-run --limit MaxWork=20000000 hog.ges
+    assert_output --partial MaxWork
+}
