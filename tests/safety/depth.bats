@@ -82,7 +82,8 @@ LONG=(--limit=Max{ExecutionSteps,LoopIterations,RangeItems}=0)
     } >chain.ges
     limited ges-asm -o chain.gesb chain.ges
     limited ges-dump -o /dev/null chain.gesb
-    echo '{"limits": {"MaxCallDepth": 65535, "MaxRegisterValues": 65535}}' >host.json
+    echo '{"format": "ges-host", "version": 1,
+        "limits": {"MaxCallDepth": 65535, "MaxRegisterValues": 65535}}' >host.json
     limited ges-link --host host.json --emit-c -o /dev/null chain.gesb
     run -1 limited ges-run chain.gesb
     assert_output --partial MaxRegisterValues
