@@ -59,8 +59,7 @@ static bool reindex(GesContext *context, GesSet *set, size_t count)
     memset(index->entries, 0, size * sizeof(Entry));
     if (ges_is_nothing(set->index)) {
         for (uint32_t i = 0; i < ges_set_size(set); i++)
-            enter(index, (Entry){i + 1, (uint32_t)ges_value_hash(
-                                            context, ges_list_of(set->members)->items[i])});
+            enter(index, (Entry){i + 1, hash_of(context, ges_list_of(set->members)->items[i])});
     } else {
         const Index *old = ges_pointer_of(set->index);
         for (size_t i = 0; i < old->size; i++)

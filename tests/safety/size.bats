@@ -46,7 +46,7 @@ DONE="; emit ConsoleOut('done')"
 @test "a handler with the most branches, loops or variables loads" {
     echo "on Main(args) { $(repeat 30000 'if args {}\n') $DONE }" | assert_loads
     echo "on Main(args) { $(repeat 9000 'for v in args {}\n') $DONE }" | assert_loads
-    echo "on Main(args) { let v_0 be args; $(repeat 30000 'let v_& be v_@ + args\n') $DONE }" |
+    echo "on Main(args) { let v_0 be args; $(repeat 30000 'let v_& be v_@ * 2\n') $DONE }" |
         assert_loads
     echo "on Main(args) { $(repeat 9000 'let v_& be args\n'); $(repeat 9000 'if v_& emit A(v_&)\n') \
         $DONE }" | assert_loads
