@@ -1,4 +1,6 @@
 /* ges-lower: checks syntax trees or source, and writes the program that they make as JSON. */
+#include <malloc.h>
+
 #include "common/output.h"
 #include "common/programs.h"
 #include "json/program.h"
@@ -25,6 +27,9 @@ int main(int argc, char **argv)
         false};
     GesTool tool;
     GesPrograms programs = {0};
+    /* A document is millions of small blocks, which fast bins would put off merging until they
+     * had left the cache. */
+    mallopt(M_MXFAST, 0);
     if (ges_tool_start(&tool, &usage, argc, argv) &&
         ges_read_programs(&tool, tool.files, &build, &programs))
         write_json(&tool, &programs, output);
