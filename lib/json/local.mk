@@ -23,6 +23,7 @@ libges_json_la_SOURCES += \
 	lib/json/value_read_wire.c \
 	lib/json/value_reader.c \
 	lib/json/value_reader.h \
+	lib/json/value_scan_plain.c \
 	lib/json/value_write_plain.c \
 	lib/json/value_write_wire.c \
 	lib/json/value_writer.c \

@@ -105,10 +105,10 @@ GesValue ges_reader_map(GesValueReader *reader, GesJsonNode node, size_t base)
     return ges_reader_check(reader, node, map, "a map");
 }
 
-static GesValue new_signature(GesValueReader *reader, const char *name, size_t base)
+static GesValue new_signature(GesValueReader *reader, const char *name, const GesValue *texts,
+                              size_t count)
 {
     const char *few[16] = {NULL};
-    size_t count = reader->part_count - base;
     const char **labels =
         count <= GES_COUNT_OF(few) ? few : ges_allocate(reader->allocator, count * sizeof *labels);
     if (!labels) {
@@ -116,7 +116,7 @@ static GesValue new_signature(GesValueReader *reader, const char *name, size_t b
         return ges_nothing();
     }
     for (size_t i = 0; i < count; i++)
-        labels[i] = ges_text(&reader->parts[base + i], NULL);
+        labels[i] = ges_text(&texts[i], NULL);
     GesValue signature = ges_new_handler(reader->allocator, name, labels, count);
     if (labels != few)
         ges_deallocate(reader->allocator, labels, count * sizeof *labels);
@@ -143,18 +143,19 @@ static bool is_signature(GesValue signature, const char *name, const GesValue *l
 }
 
 /* A stream repeats a few signatures. Each has one slot, so ever new ones take no more memory. */
-static GesValue cached_signature(GesValueReader *reader, const char *name, size_t base)
+GesValue ges_reader_find_signature(GesValueReader *reader, const char *name, const GesValue *labels,
+                                   size_t count)
 {
     enum { LONGEST_CACHED = 1024 };
     size_t size = 0, hash = mix(0, name, &size);
-    for (size_t i = base; i < reader->part_count; i++)
-        hash = mix(hash, ges_text(&reader->parts[i], NULL), &size);
-    if (size > LONGEST_CACHED)
-        return new_signature(reader, name, base);
+    for (size_t i = 0; i < count; i++)
+        hash = mix(hash, ges_text(&labels[i], NULL), &size);
+    if (!reader->signatures || size > LONGEST_CACHED)
+        return new_signature(reader, name, labels, count);
     GesValue *slot = &reader->signatures[hash % GES_CACHED_SIGNATURES];
-    if (!is_signature(*slot, name, parts_from(reader, base), reader->part_count - base)) {
+    if (!is_signature(*slot, name, labels, count)) {
         ges_release(*slot);
-        *slot = new_signature(reader, name, base);
+        *slot = new_signature(reader, name, labels, count);
     }
     return ges_keep(reader->allocator, *slot);
 }
@@ -164,7 +165,8 @@ GesValue ges_reader_signature(GesValueReader *reader, GesJsonNode name, size_t b
     const char *text = ges_json_get_text(name);
     GesValue signature = ges_nothing();
     if (ges_reading(reader))
-        signature = (reader->signatures ? cached_signature : new_signature)(reader, text, base);
+        signature = ges_reader_find_signature(reader, text, parts_from(reader, base),
+                                              reader->part_count - base);
     ges_reader_pop(reader, base);
     if (ges_kind(signature) == GES_ERROR && ges_is_upper_name(text, strlen(text)))
         return ges_reader_check(reader, *name.parent, signature, "labels such as \"hitPoints\"");

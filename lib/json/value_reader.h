@@ -36,6 +36,10 @@ GesValue ges_read_wire_message(GesValueReader *reader, GesJsonNode node, size_t 
 GesValue ges_read_plain_value(GesValueReader *reader, GesJsonNode node, size_t level);
 GesValue ges_read_plain_message(GesValueReader *reader, GesJsonNode node);
 
+/* A short cut for a terminated text, between documents. It reports no failure, and gives nothing
+ * where ges_read_document() must decide. */
+GesValue ges_scan_plain_message(GesValueReader *reader, const char *text, size_t size);
+
 void ges_value_reader_drop(GesValueReader *reader);
 
 static inline bool ges_reading(const GesValueReader *reader)
@@ -54,6 +58,10 @@ GesValue ges_reader_check(GesValueReader *reader, GesJsonNode node, GesValue mad
 /* Each part that is pushed is released by the first pop that goes below it. */
 void ges_reader_push(GesValueReader *reader, GesValue part);
 void ges_reader_pop(GesValueReader *reader, size_t base);
+
+/* The signature with these parts, or an error value. It reports nothing. */
+GesValue ges_reader_find_signature(GesValueReader *reader, const char *name, const GesValue *labels,
+                                   size_t count);
 
 GesValue ges_reader_text(GesValueReader *reader, GesJsonNode node);
 /* Each of these makes a value of the parts from `base` up, and pops them. */

@@ -1,6 +1,7 @@
 /* What the tools cannot show of the JSON codec: value documents, exact limits, failing getters
  * and failing allocations. */
 #include <ges/json.h>
+#include <ges/random.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,6 +11,8 @@
 
 #include "budget.h"
 #include "support/buffer.h"
+#include "support/memory.h"
+#include "json/value_reader.h"
 
 static const char everything[] =
     "[nothing, true, -9223372036854775808, 0.1s, 25%, \"a text that is not short\", #tag, "
@@ -162,6 +165,56 @@ static void an_external_value_may_be_cyclic_or_fail(void **state)
     ges_release(broken);
 }
 
+/* Whether the short cut took the line. If so, the general reader must agree with it. */
+static bool scans_as_it_reads(GesValueReader *reader, const char *line, size_t size)
+{
+    GesValue scanned = ges_scan_plain_message(reader, line, size), read;
+    bool taken = ges_kind(scanned) == GES_MESSAGE;
+    (void)ges_json_read_message(NULL, GES_JSON_PLAIN, line, size, NULL, &read);
+    if (taken && !ges_equal(scanned, read))
+        fail_msg("the two readers differ on %s", line);
+    ges_release(scanned);
+    ges_release(read);
+    return taken;
+}
+
+static void the_short_cut_agrees_with_the_general_reader(void **state)
+{
+    (void)state;
+    static const char *const lines[] = {
+        "{\"name\": \"Hit\", \"args\": {\"a\": \"é\", \"ab\": -70}, \"tags\": [\"x\", \"xy\"]}",
+        "{\"name\":\"A\",\"args\":{\"a\":[0.5,1e2,-0,10E-1,9007199254740993.0,922337203685477580]}"
+        "}",
+        "{\"name\":\"A\",\"args\":{\"a\":{\"\":null,\"a\":{\"$ges\":\"1m\"},\"$ge\":[[],{},true]}}"
+        "}",
+        "{\"name\":\"\\u0041\",\"args\":{\"a\":{\"\\u0025ges\":\"\\\"\\\\\",\"\\u0001\":"
+        "\"\\ud83d\\ude00\"}}}",
+        "{\"name\":\"A\",\"tags\":[\"a\"]}"};
+    static const char bytes[] = "{}[]\",:\\ \t01489.eE+-_#$absAm\xc3\x7f\x01";
+    GesValue signatures[GES_CACHED_SIGNATURES] = {{0}};
+    GesValueReader reader = ges_document_reader(NULL, NULL);
+    reader.signatures = signatures;
+    GesRandom random = ges_random_from_seed(1);
+    for (size_t i = 0; i < GES_COUNT_OF(lines); i++) {
+        assert_true(scans_as_it_reads(&reader, lines[i], strlen(lines[i])));
+        for (int round = 0; round < 30000; round++) {
+            char line[128];
+            size_t size = (size_t)snprintf(line, sizeof line, "%s", lines[i]);
+            /* Each edit takes out a byte or none, and puts in a byte or none. */
+            for (int edit = 0; edit <= round % 2; edit++) {
+                size_t at = (size_t)ges_random_integer(&random, 0, (int64_t)size - 1);
+                size_t out = (size_t)ges_random_integer(&random, 0, 1);
+                size_t in = (size_t)ges_random_integer(&random, 0, 1);
+                memmove(line + at + in, line + at + out, size + 1 - at - out);
+                memcpy(line + at, bytes + ges_random_integer(&random, 0, sizeof bytes - 1), in);
+                size += in - out;
+            }
+            scans_as_it_reads(&reader, line, size);
+        }
+    }
+    ges_value_reader_drop(&reader);
+}
+
 static const char manifest_text[] =
     "{\"format\": \"ges-host\", \"version\": 1, \"limits\": {\"MaxDiceCount\": 7},"
     " \"extensions\": [{\"signature\": \"a.b( c , _ )\", \"results\": [[1], {\"k\": 2}]}],"
@@ -230,6 +283,7 @@ int main(void)
         cmocka_unit_test(the_wire_form_has_long_escapes),
         cmocka_unit_test(exactly_each_limit_is_allowed),
         cmocka_unit_test(an_external_value_may_be_cyclic_or_fail),
+        cmocka_unit_test(the_short_cut_agrees_with_the_general_reader),
         cmocka_unit_test(any_allocation_may_fail_in_reading_a_manifest),
         cmocka_unit_test(a_host_writes_the_manifest_that_it_was_made_from),
     };

@@ -40,8 +40,9 @@ static void warn_unreceived(GesSession *session, const GesPrograms *programs, Ge
 static void receive(GesSession *session, Stream *stream, GesString line)
 {
     size_t errors = session->errors;
-    GesValue message =
-        ges_read_document(&stream->reader, GES_JSON_PLAIN, true, line.bytes, line.size);
+    GesValue message = ges_scan_plain_message(&stream->reader, line.bytes, line.size);
+    if (ges_kind(message) != GES_MESSAGE)
+        message = ges_read_document(&stream->reader, GES_JSON_PLAIN, true, line.bytes, line.size);
     GesStatus status = stream->reader.json.status;
     if (status == GES_NO_MEMORY)
         ges_report_error(session, "tool.outOfMemory", "%s", ges_status_text(status));
