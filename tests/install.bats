@@ -22,8 +22,8 @@ help_options() {
 # The tags of the list under OPTIONS, which stand at the page's left margin.
 manual_options() {
     mandoc -Tascii -O indent=5,width=999 "$MAN/man1/$1.1" | sed 's/.\x08//g' |
-        sed -nE '/^OPTIONS/,/^[A-Z]/s/^ {5}((-[a-z], )?--?[a-z-]+(, -[a-z]\b)?).*/\1/p' |
-        grep -oE -e '-[a-z][a-z-]*|--[a-z][a-z-]*' | sort -u
+        sed -nE '/^OPTIONS/,/^[A-Z]/s/^ {5}((-[a-z-]+( [A-Za-z]+)?, )*-[a-z-]+).*/\1/p' |
+        grep -oE -e '--?[a-z][a-z-]*' | sort -u
 }
 
 @test "the tools run from where they are installed" {

@@ -223,9 +223,9 @@ static uint8_t read_flags(const GesJsonNode *node, GesFlagUse use, const char **
         *(*keys)++ = member.key;
         if (!ges_json_present(member))
             return 0;
-        return use == GES_FLAGS_UNIT
-                   ? read_name(member, ges_unit_id_name)
-                   : (uint8_t)(read_name(member, ges_iterator_mode_name) << GES_MODE_SHIFT);
+        if (use == GES_FLAGS_UNIT)
+            return read_name(member, ges_unit_id_name);
+        return (uint8_t)(read_name(member, ges_iterator_mode_name) << GES_MODE_SHIFT);
     }
     uint8_t flags = 0;
     const GesJsonFlag *flag = NULL;

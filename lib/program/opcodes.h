@@ -242,8 +242,9 @@ int ges_opcode_named(const char *name, size_t size);
 
 static inline uint16_t ges_word(const GesInstruction *instruction, unsigned word)
 {
-    return word < GES_WORD_A ? instruction->word[word]
-                             : (uint16_t)(instruction->payload >> 16 * (word - GES_WORD_A));
+    if (word < GES_WORD_A)
+        return instruction->word[word];
+    return (uint16_t)(instruction->payload >> 16 * (word - GES_WORD_A));
 }
 
 static inline int ges_signed_word(const GesInstruction *instruction, unsigned word)
