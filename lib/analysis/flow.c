@@ -3,7 +3,7 @@
 #include "program/model.h"
 
 /* Each round uncovers work for the next: a folded constant settles a test, which kills a move. */
-enum { ROUNDS = 3 };
+enum { ROUNDS = 3, MOST_EFFORT = 1 << 27 };
 
 static uint32_t add_unit(GesAnalysis *analysis, uint32_t routine, bool handler)
 {
@@ -38,7 +38,7 @@ static void optimize_unit(GesAnalysis *analysis, GesGraph *graph)
         GesArena scratch = ges_arena(&analysis->arena.allocator);
         GesLiveness liveness = {0};
         ges_thread_edges(analysis, graph, &scratch);
-        if (analysis->optimize && !ges_analysis_failed(analysis)) {
+        if (analysis->optimize && analysis->effort_left > 0 && !ges_analysis_failed(analysis)) {
             if (pass % 2 == 0 && pass < 2 * ROUNDS) {
                 ges_propagate(analysis, graph, &scratch);
                 ges_thread_edges(analysis, graph, &scratch);
@@ -51,6 +51,7 @@ static void optimize_unit(GesAnalysis *analysis, GesGraph *graph)
                     ges_mark_last_uses(graph, &liveness);
             }
         }
+        analysis->effort_left -= (int64_t)liveness.steps;
         analysis->arena.failed |= scratch.failed;
         ges_arena_drop(&scratch);
     }
@@ -97,6 +98,7 @@ bool ges_analyze(GesContext *context, const GesProgramData *data, const GesLayou
                             .layout = layout,
                             .optimize = optimize,
                             .arena = ges_arena(&arena->allocator),
+                            .effort_left = MOST_EFFORT,
                             .inlining_left = 4096 + (size_t)data->code_count * 2};
     *flow = (GesFlow){0};
     const bool prepared = prepare(&analysis, arena, flow);

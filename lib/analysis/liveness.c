@@ -1,7 +1,7 @@
 /* Which slots are live as each node of a unit begins. */
 #include "analysis/liveness.h"
 
-enum { MOST_SWEEPS = 80, MOST_WORDS = 1 << 20 };
+enum { MOST_SWEEPS = 80, MOST_WORDS = 1 << 20, MOST_STEPS = 1 << 25 };
 
 static uint64_t word_at(const GesLiveness *liveness, uint32_t node, size_t word)
 {
@@ -41,11 +41,14 @@ bool ges_find_liveness(const GesNode *nodes, size_t count, size_t slots, GesAren
     uint64_t *bits = liveness->bits =
         count * words <= MOST_WORDS ? GES_ARENA_NEW(arena, uint64_t, (count + 1) * words) : NULL;
     bool grew = true;
-    for (unsigned sweep = 0; bits && grew && sweep < MOST_SWEEPS; sweep++) {
+    for (unsigned sweep = 0; bits && grew && sweep < MOST_SWEEPS && liveness->steps <= MOST_STEPS;
+         sweep++) {
         grew = false;
-        for (size_t at = count; at-- > 0;)
-            grew |= update(liveness, &nodes[liveness->first_node + at], slots, &bits[at * words],
-                           &bits[count * words]);
+        for (size_t at = count; at-- > 0;) {
+            const GesNode *node = &nodes[liveness->first_node + at];
+            grew |= update(liveness, node, slots, &bits[at * words], &bits[count * words]);
+            liveness->steps += 2 * words + node->count + ges_write_count(node);
+        }
     }
     return !grew;
 }

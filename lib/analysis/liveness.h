@@ -8,6 +8,7 @@ typedef struct GesLiveness {
     uint32_t first_node, first_slot; /* set by the caller */
     uint64_t *bits;
     size_t words;
+    size_t steps; /* that finding it took */
 } GesLiveness;
 
 /* False if the unit is too large or too tangled to be worth it. */

@@ -288,10 +288,14 @@ void ges_propagate(GesAnalysis *analysis, GesGraph *graph, GesArena *scratch)
     for (size_t slot = 0; slot < pass.slots; slot++)
         pass.entries[0][slot] = (Fact){GES_NO_SLOT, GES_KINDS_ANY, 0};
     pass.reached[0] = true;
-    const size_t steps = graph->count * pass.slots;
+    size_t steps = 0;
+    for (const GesNode *node = graph->nodes; node < graph->nodes + graph->count; node++)
+        steps += pass.slots * (node->action == GES_ACT_UNPACK ? node->count : 1) + node->count;
     for (size_t sweeps = 1; pass.changed && sweeps <= MOST_SWEEPS && sweeps * steps <= MOST_STEPS;
-         sweeps++)
+         sweeps++) {
         sweep(&pass, false);
+        analysis->effort_left -= (int64_t)steps;
+    }
     if (!pass.changed)
         sweep(&pass, true);
 }

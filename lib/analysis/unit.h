@@ -23,6 +23,7 @@ typedef struct GesAnalysis {
     uint32_t *unit_of_routine; /* as a callee, plus one */
     uint32_t *call_sites;      /* for each routine */
     size_t inlining_left;      /* instructions */
+    int64_t effort_left;       /* in steps of a pass. After that, units stay as they are. */
     /* Constants. Each cache holds an operand, or zero. */
     GesSet constants;
     uint32_t *texts, *tags, *shapes, *signatures, *outbound;

@@ -10,7 +10,7 @@
 #include "json/writer.h"
 
 /* A long line is shown from this many characters before the place to this many after. */
-enum { EXCERPT_REACH = 100, TAB_WIDTH = 4, MESSAGE_SIZE = 2048 };
+enum { EXCERPT_REACH = 100, LAST_SHOWN_COLUMN = 10000, TAB_WIDTH = 4, MESSAGE_SIZE = 2048 };
 
 static const char severity_names[][8] = {"error", "warning", "note"};
 
@@ -121,7 +121,8 @@ static void render_text(GesBuffer *text, const GesTool *tool, GesSeverity severi
     if (diagnostic->code)
         ges_buffer_printf(text, " [%s]", diagnostic->code);
     ges_buffer_append_text(text, "\n");
-    if (place->line_text && place->column)
+    /* Finding the place takes a walk along the line, and one line can have thousands of reports. */
+    if (place->line_text && place->column && place->column <= LAST_SHOWN_COLUMN)
         append_excerpt(text, place, &palette);
 }
 

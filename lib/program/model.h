@@ -12,7 +12,13 @@ struct GesProgram {
     GesProgramData data;
     GesArena arena; /* holds the tables, and this struct too */
     atomic_size_t references;
+    /* For each archived source, how many scalars come before each milestone in it. */
+    const uint32_t **milestones;
 };
+
+/* So that a column is found as quickly in a long line as in a short one. False if memory is short.
+ */
+bool ges_place_milestones(GesProgram *program);
 
 /* A binding may leave a list out, which is the same as an empty one. */
 static inline GesIndexList ges_binding_list(const GesProgramData *data, uint16_t list)

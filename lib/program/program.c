@@ -56,17 +56,22 @@ GesString ges_line_text(const GesMappedSource *source, GesString content, uint32
     return (GesString){content.bytes + start, end - start};
 }
 
-const GesString *ges_source_content(const GesProgramData *data, uint32_t source_id)
+static const GesArchivedSource *archived(const GesSourceArchive *archive, uint32_t source_id)
 {
-    const GesSourceArchive *archive = data->source_archive;
     /* The search starts where compilers put the source. */
     for (uint32_t tried = 0; archive && tried < archive->source_count; tried++) {
         const GesArchivedSource *source =
             &archive->sources[(source_id + tried) % archive->source_count];
         if (source->id == source_id)
-            return &source->content;
+            return source;
     }
     return NULL;
+}
+
+const GesString *ges_source_content(const GesProgramData *data, uint32_t source_id)
+{
+    const GesArchivedSource *source = archived(data->source_archive, source_id);
+    return source ? &source->content : NULL;
 }
 
 static bool covers(const GesMapping *mapping, uint32_t address)
@@ -92,9 +97,42 @@ static const GesMapping *mapping_at(const GesSourceMap *map, uint32_t address)
     return NULL;
 }
 
-static uint32_t column_at(const GesString *content, uint32_t line_start, uint32_t offset)
+enum { MILESTONE = 4096 };
+
+bool ges_place_milestones(GesProgram *program)
 {
-    return (uint32_t)ges_utf8_count(content->bytes + line_start, offset - line_start) + 1;
+    const GesSourceArchive *archive = program->data.source_archive;
+    if (!archive)
+        return true;
+    program->milestones = GES_ARENA_NEW(&program->arena, const uint32_t *, archive->source_count);
+    for (uint32_t i = 0; i < archive->source_count && !program->arena.failed; i++) {
+        const GesString content = archive->sources[i].content;
+        const size_t count = content.size / MILESTONE + 1;
+        uint32_t *scalars = GES_ARENA_NEW(&program->arena, uint32_t, count);
+        for (size_t at = 1; scalars && at < count; at++)
+            scalars[at] = scalars[at - 1] +
+                          (uint32_t)ges_utf8_count(content.bytes + (at - 1) * MILESTONE, MILESTONE);
+        program->milestones[i] = scalars;
+    }
+    return !program->arena.failed;
+}
+
+static uint32_t scalars_before(const GesProgram *program, const GesArchivedSource *source,
+                               uint32_t offset)
+{
+    const uint32_t rest = offset % MILESTONE;
+    return program->milestones[source - program->data.source_archive->sources][offset / MILESTONE] +
+           (uint32_t)ges_utf8_count(source->content.bytes + offset - rest, rest);
+}
+
+static uint32_t column_at(const GesProgram *program, const GesArchivedSource *source,
+                          uint32_t line_start, uint32_t offset)
+{
+    if (offset - line_start < MILESTONE)
+        return (uint32_t)ges_utf8_count(source->content.bytes + line_start, offset - line_start) +
+               1;
+    return scalars_before(program, source, offset) - scalars_before(program, source, line_start) +
+           1;
 }
 
 GesLocation ges_program_locate(const GesProgram *program, uint32_t address)
@@ -111,11 +149,11 @@ GesLocation ges_program_locate(const GesProgram *program, uint32_t address)
                             .line = first + 1,
                             .end_line = last + 1};
     /* Columns count scalars, so they are known only with the text. */
-    const GesString *content = ges_source_content(&program->data, mapping->source_id);
-    if (content) {
-        const GesString line = ges_line_text(source, *content, first);
-        location.column = column_at(content, source->line_starts[first], start);
-        location.end_column = column_at(content, source->line_starts[last], end);
+    const GesArchivedSource *text = archived(program->data.source_archive, mapping->source_id);
+    if (text) {
+        const GesString line = ges_line_text(source, text->content, first);
+        location.column = column_at(program, text, source->line_starts[first], start);
+        location.end_column = column_at(program, text, source->line_starts[last], end);
         location.line_text = line.bytes;
         location.line_size = line.size;
     }

@@ -199,7 +199,9 @@ static GesStatus read_program(const void *bytes, size_t size, size_t *offset, bo
         program->data = reader.data;
         program->arena = decoder->arena;
         atomic_init(&program->references, 1);
-        decoder->status = ges_program_validate(program, reporter);
+        const bool placed = ges_place_milestones(program);
+        decoder->arena = program->arena;
+        decoder->status = placed ? ges_program_validate(program, reporter) : GES_NO_MEMORY;
     }
     if (decoder->status != GES_OK) {
         ges_arena_drop(&decoder->arena);
