@@ -1,4 +1,4 @@
-SAFETY_TESTS = tests/safety/allocation_test tests/safety/limits_test
+SAFETY_TESTS = tests/safety/allocation_test tests/safety/limits_test tests/safety/loading_test
 check_PROGRAMS += $(SAFETY_TESTS)
 TESTS += $(SAFETY_TESTS) \
 	tests/safety/depth.bats \
@@ -10,3 +10,5 @@ EXTRA_DIST += tests/safety/hogs.ges tests/safety/hogs.txt tests/safety/safety.ba
 tests_safety_allocation_test_SOURCES = tests/safety/allocation_test.c $(GENERATOR) $(RIG)
 tests_safety_allocation_test_LDADD = $(TEST_LIBS)
 tests_safety_limits_test_LDADD = $(TEST_LIBS)
+tests_safety_loading_test_SOURCES = tests/safety/loading_test.c $(DRAFT)
+tests_safety_loading_test_LDADD = $(TEST_LIBS)

@@ -52,6 +52,14 @@ DONE="; emit ConsoleOut('done')"
         $DONE }" | assert_loads
 }
 
+@test "thousands of places in one very long line are found quickly, and exactly" {
+    printf "on Main(args) { let v be '%s%s'; %s }" "$(repeat 3000 é)" "$(printf %09000000d 0)" \
+        "$(repeat 20000 ':no.such;')" >line.ges
+    run -1 limited ges-run line.ges
+    assert_line --index 0 --regexp '^line.ges:1:9003030: .*link.missingExtension'
+    assert_equal "${#lines[@]}" 20000
+}
+
 @test "a program with the most handlers, constants or inlined calls loads" {
     echo "$(repeat 30000 'on Message& {}\n') on Main(args) { ${DONE#;} }" | assert_loads
     echo "$(repeat 30000 'on Main(args) {}\n') on Main(args) { ${DONE#;} }" | assert_loads
