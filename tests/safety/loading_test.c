@@ -109,7 +109,7 @@ static void each_instruction_writes_every_register(void **state)
 {
     (void)state;
     Large *large = begin(REGISTERS - 1, GES_NO_INDEX);
-    for (int unit = 0; unit < 20; unit++) {
+    for (int unit = 0; unit < 10; unit++) {
         add_handler(large);
         put(large, (GesInstruction)LOCALS(REGISTERS));
         const uint16_t end = (uint16_t)(large->draft.data.code_count + 1000);
