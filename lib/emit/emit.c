@@ -50,12 +50,18 @@ static void emit_unit(GesEmitter *emitter, uint32_t index)
     for (uint32_t slot = unit->first_slot + 1; slot < unit->first_slot + unit->slot_count; slot++)
         ges_line(emitter, "GES_NATIVE_LOCAL(v%" PRIu32 ");", slot);
     emit_entries(emitter);
-    for (emitter->at = unit->first_node; emitter->at < unit->first_node + unit->node_count;
-         emitter->at++) {
-        emitter->node = &emitter->flow->nodes[emitter->at];
-        if (emitter->node->entry || emitter->node->joins)
-            ges_line(emitter, "node_%" PRIu32 ":", emitter->at);
-        ges_emit_node(emitter);
+    for (uint32_t at = unit->first_node; at < unit->first_node + unit->node_count;) {
+        const uint32_t first = emitter->at = at;
+        if (emitter->flow->nodes[at].entry || emitter->flow->nodes[at].joins)
+            ges_line(emitter, "node_%" PRIu32 ":", at);
+        const uint32_t typed = ges_emit_region(emitter);
+        do {
+            emitter->at = at;
+            emitter->node = &emitter->flow->nodes[at++];
+            ges_emit_node(emitter);
+        } while (at < first + typed);
+        if (typed)
+            ges_line(emitter, "after_%" PRIu32 ":;", first);
     }
     emit_exits(emitter);
     ges_line(emitter, "}");
@@ -72,7 +78,8 @@ static bool is_compilable(const GesFlow *flow, const GesFlowUnit *unit, GesArena
            ges_find_liveness(flow->nodes, unit->node_count, unit->slot_count, arena, liveness);
 }
 
-static void emit_units(GesEmitter *emitter, GesArena *arena)
+static void emit_units(GesEmitter *emitter, GesContext *context, const GesProgramData *data,
+                       GesArena *arena)
 {
     const GesFlow *flow = emitter->flow;
     bool *compiled = GES_ARENA_NEW(arena, bool, flow->unit_count);
@@ -86,7 +93,8 @@ static void emit_units(GesEmitter *emitter, GesArena *arena)
         if (compiled[i])
             ges_line(emitter, "static GesNativeUnit unit_%zu_%" PRIu32 ";", emitter->program, i);
     }
-    for (uint32_t i = 0; i < flow->unit_count; i++) {
+    emitter->guesses = ges_guess_kinds(context, data, flow, compiled, arena);
+    for (uint32_t i = 0; emitter->guesses && i < flow->unit_count; i++) {
         emitter->unit = &flow->units[i];
         emitter->liveness = liveness[i];
         emitter->leaves = leaves + flow->units[i].first_node;
@@ -127,7 +135,8 @@ static GesStatus emit_program(GesBuffer *out, GesBuffer *rows, const GesProgram 
     if (!status && !ges_analyze(&context, ges_program_data(program), &layout, true, &arena, &flow))
         status = GES_NO_MEMORY;
     if (!status) {
-        emit_units(&(GesEmitter){.out = out, .program = index, .flow = &flow}, &arena);
+        emit_units(&(GesEmitter){.out = out, .program = index, .flow = &flow}, &context,
+                   ges_program_data(program), &arena);
         emit_row(rows, program, index, &flow);
     }
     status = arena.failed ? GES_NO_MEMORY : status;

@@ -7,7 +7,7 @@
 
 void ges_line(GesEmitter *emitter, const char *format, ...)
 {
-    char line[512];
+    char line[1024];
     va_list arguments;
     va_start(arguments, format);
     const int size = vsnprintf(line, sizeof line, format, arguments);
@@ -18,31 +18,34 @@ void ges_line(GesEmitter *emitter, const char *format, ...)
     emitter->depth += size > 0 && line[size - 1] == '{';
 }
 
+GesPhrase ges_phrase(const char *format, ...)
+{
+    GesPhrase phrase;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
+    va_end(arguments);
+    return phrase;
+}
+
 /* A constant is written as its two words, so no text of the script's reaches the C as text. */
 GesPhrase ges_operand(const GesEmitter *emitter, uint32_t index)
 {
     const uint32_t slot = ges_slot_of(emitter->node->operands[index]);
     const GesValue *constant = ges_flow_constant(emitter->flow, slot);
-    GesPhrase phrase;
     if (!constant)
-        (void)snprintf(phrase.text, sizeof phrase.text, "v%" PRIu32, slot);
-    else if (ges_is_counted(*constant))
-        (void)snprintf(phrase.text, sizeof phrase.text,
-                       "(GesValue){0x%" PRIx64 "U, slots[%" PRIu32 "].bits}", constant->tag, slot);
-    else
-        (void)snprintf(phrase.text, sizeof phrase.text,
-                       "(GesValue){0x%" PRIx64 "U, 0x%" PRIx64 "U}", constant->tag, constant->bits);
-    return phrase;
+        return ges_phrase("v%" PRIu32, slot);
+    if (ges_is_counted(*constant))
+        return ges_phrase("GES_VALUE(0x%" PRIx64 "U, slots[%" PRIu32 "].bits)", constant->tag,
+                          slot);
+    return ges_phrase("GES_VALUE(0x%" PRIx64 "U, 0x%" PRIx64 "U)", constant->tag, constant->bits);
 }
 
 GesPhrase ges_owned_operand(const GesEmitter *emitter, uint32_t index)
 {
     const GesPhrase borrowed = ges_operand(emitter, index);
-    GesPhrase phrase;
-    (void)snprintf(phrase.text, sizeof phrase.text,
-                   emitter->node->operands[index] & GES_DIES ? "%.80s" : "ges_retain(%.80s)",
-                   borrowed.text);
-    return phrase;
+    return emitter->node->operands[index] & GES_DIES ? borrowed
+                                                     : ges_phrase("ges_retain(%s)", borrowed.text);
 }
 
 static bool is_written(const GesNode *node, uint32_t slot)

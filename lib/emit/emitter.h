@@ -3,13 +3,15 @@
 #define GES_EMIT_EMITTER_H
 
 #include "analysis/liveness.h"
+#include "emit/guess.h"
 #include "support/buffer.h"
 
 typedef struct GesEmitter {
     GesBuffer *out;
     size_t program;
     const GesFlow *flow;
-    const bool *compiled; /* for each unit */
+    const bool *compiled;             /* for each unit */
+    const GesOperandGuesses *guesses; /* for each node */
     const GesFlowUnit *unit;
     GesLiveness liveness;
     bool *leaves; /* for each of the unit's nodes, whether anything leaves there */
@@ -20,8 +22,10 @@ typedef struct GesEmitter {
 
 /* A short piece of C, by value. */
 typedef struct GesPhrase {
-    char text[96];
+    char text[256];
 } GesPhrase;
+
+__attribute__((format(printf, 1, 2))) GesPhrase ges_phrase(const char *format, ...);
 
 /* Writes a line. Braces at its ends change the indentation. */
 __attribute__((format(printf, 2, 3))) void ges_line(GesEmitter *emitter, const char *format, ...);
@@ -40,6 +44,16 @@ void ges_emit_leave(GesEmitter *emitter, uint32_t node);
 void ges_emit_spill(GesEmitter *emitter, uint32_t node);
 void ges_emit_reload(GesEmitter *emitter, uint32_t node);
 
+/* Whether a node has a quick case over scalars. */
+bool ges_has_quick_scalar(const GesNode *node);
+/* The test for the quick case of such a node, a property or a cast, and then its borrowed result.
+ */
+GesPhrase ges_quick_condition(const GesEmitter *emitter, const GesPhrase operands[2]);
+const char *ges_quick_result(const GesNode *node);
+
+/* Writes typed code for as many nodes from the current one as it can, and returns how many. Their
+ * general code is to follow, and then the label after_N, where N is the first of them. */
+uint32_t ges_emit_region(GesEmitter *emitter);
 void ges_emit_node(GesEmitter *emitter);
 void ges_emit_operate(GesEmitter *emitter);
 /* Gives `result` to the node's slot, and follows the jump if `condition`, which may be NULL. */

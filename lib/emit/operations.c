@@ -1,6 +1,5 @@
 /* An operation as C: its quick case in line, if it has one, and then a call. */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "emit/emitter.h"
 #include "value/text.h"
@@ -32,83 +31,80 @@ static const struct Quick {
     [GES_DO_check_kinds] = {COMPARISON, "check_kinds"},
 };
 
-/* Most quick cases read only values that are not counted, and so have nothing to drop. */
-static bool emit_quick_scalar(GesEmitter *emitter)
+bool ges_has_quick_scalar(const GesNode *node)
 {
-    const struct Quick *quick = &quick_forms[emitter->node->operation];
-    if (quick->form == NO_FORM)
-        return false;
-    const uint64_t divisor = ges_small_divisor(emitter->flow, emitter->node);
-    if (divisor) {
-        ges_line(emitter,
-                 "if (GES_LIKELY(ges_quick_modulo_by(%s, %" PRIu64 "U, 0x%" PRIx64
-                 "U, &result))) {",
-                 ges_operand(emitter, 0).text, divisor, ges_inverse_of(divisor));
-        return true;
-    }
-    const bool binary = emitter->node->count == 2;
-    ges_line(emitter, "if (GES_LIKELY(ges_quick_%s(%s%s%s%s, %s))) {", quick->name,
-             emitter->node->operation == GES_DO_contains ? "context, " : "",
-             ges_operand(emitter, quick->form == EXCHANGED).text, binary ? ", " : "",
-             binary ? ges_operand(emitter, quick->form != EXCHANGED).text : "",
-             quick->form == ARITHMETIC ? "&result" : "&holds");
-    if (quick->form != ARITHMETIC)
-        ges_line(emitter, "result = ges_make_boolean(%sholds);", quick->form == NEGATED ? "!" : "");
-    if (emitter->node->operation == GES_DO_contains ||
-        emitter->node->operation == GES_DO_check_kinds)
-        ges_drop_operands(emitter, 0);
-    return true;
+    return quick_forms[node->operation].form != NO_FORM;
 }
 
-static void emit_quick_property(GesEmitter *emitter)
+GesPhrase ges_quick_condition(const GesEmitter *emitter, const GesPhrase operands[2])
 {
-    const GesValue *name = ges_member_name(emitter->flow, emitter->node);
-    const GesPhrase object = ges_operand(emitter, 1);
-    char axis[160] = "";
-    if (name && ges_axis_named(*name) < 3)
-        (void)snprintf(axis, sizeof axis, "ges_quick_axis(%s, %zu, &result) || ", object.text,
-                       ges_axis_named(*name));
+    const GesNode *node = emitter->node;
+    const struct Quick *quick = &quick_forms[node->operation];
+    const GesValue *name = ges_member_name(emitter->flow, node);
+    const uint64_t divisor = ges_small_divisor(emitter->flow, node);
+    const char *left = operands[quick->form == EXCHANGED].text;
+    const char *right = operands[quick->form != EXCHANGED].text;
+    if (divisor)
+        return ges_phrase("ges_quick_modulo_by(%s, %" PRIu64 "U, 0x%" PRIx64 "U, &result)", left,
+                          divisor, ges_inverse_of(divisor));
+    if (quick->form != NO_FORM)
+        return ges_phrase("ges_quick_%s(%s%s%s%s, %s)", quick->name,
+                          node->operation == GES_DO_contains ? "context, " : "", left,
+                          node->count == 2 ? ", " : "", right,
+                          quick->form == ARITHMETIC ? "&result" : "&holds");
     if (name)
-        ges_line(emitter,
-                 "if (GES_LIKELY(%sges_quick_member(%s, &steps[%" PRIu32 "].member, &result))) {",
-                 axis, object.text, emitter->at);
-    else
-        ges_line(emitter, "if (GES_LIKELY(ges_quick_property(context, %s, %s, &result))) {",
-                 ges_operand(emitter, 0).text, object.text);
-    ges_line(emitter, "ges_retain(result);");
-    ges_drop_operands(emitter, 0);
+        return ges_phrase("ges_quick_member(%s, &steps[%" PRIu32 "].member, &result)", right,
+                          emitter->at);
+    if (node->operation == GES_DO_property)
+        return ges_phrase("ges_quick_property(context, %s, %s, &result)", left, right);
+    return ges_phrase("ges_quick_keep(%s, 0x%" PRIx32 "U, &result)", left,
+                      ges_kinds_passed_by((GesOperationId)node->operation));
+}
+
+const char *ges_quick_result(const GesNode *node)
+{
+    const Form form = (Form)quick_forms[node->operation].form;
+    return form <= ARITHMETIC ? "result"
+           : form == NEGATED  ? "ges_make_boolean(!holds)"
+                              : "ges_make_boolean(holds)";
 }
 
 /* Writes `if (...) {` and the quick case, or else nothing. */
 static bool emit_quick(GesEmitter *emitter)
 {
-    const GesKinds passed = ges_kinds_passed_by((GesOperationId)emitter->node->operation);
-    if (emitter->node->operation == GES_DO_property) {
-        emit_quick_property(emitter);
-        return true;
-    }
-    if (emitter->node->operation == GES_DO_iterate) {
+    const GesNode *node = emitter->node;
+    const GesValue *name = ges_member_name(emitter->flow, node);
+    const bool borrows =
+        node->operation == GES_DO_property || ges_kinds_passed_by((GesOperationId)node->operation);
+    if (node->operation != GES_DO_iterate && !borrows && !ges_has_quick_scalar(node))
+        return false;
+    const GesPhrase operands[] = {ges_operand(emitter, 0),
+                                  node->count > 1 ? ges_operand(emitter, 1) : (GesPhrase){""}};
+    if (node->operation == GES_DO_iterate)
         ges_line(emitter, "if (GES_LIKELY(ges_quick_iterate(context, %s, &result))) {",
-                 ges_operand(emitter, 0).text);
+                 operands[0].text);
+    else if (name && ges_axis_named(*name) < 3)
+        ges_line(emitter, "if (ges_quick_axis(%s, %zu, &result) || %s) {", operands[1].text,
+                 ges_axis_named(*name), ges_quick_condition(emitter, operands).text);
+    else
+        ges_line(emitter, "if (%s) {", ges_quick_condition(emitter, operands).text);
+    if (borrows)
+        ges_line(emitter, "ges_retain(result);");
+    else if (quick_forms[node->operation].form > ARITHMETIC)
+        ges_line(emitter, "result = %s;", ges_quick_result(node));
+    /* The other quick cases read only values that are not counted. */
+    if (!ges_has_quick_scalar(node) || node->operation == GES_DO_contains ||
+        node->operation == GES_DO_check_kinds)
         ges_drop_operands(emitter, 0);
-        return true;
-    }
-    if (!passed)
-        return emit_quick_scalar(emitter);
-    ges_line(emitter, "if (GES_LIKELY(0x%" PRIx32 "U >> ges_kind_of(%s) & 1)) {", passed,
-             ges_operand(emitter, 0).text);
-    ges_line(emitter, "result = %s;", ges_owned_operand(emitter, 0).text);
-    ges_drop_operands(emitter, 1);
     return true;
 }
 
 static GesPhrase argument(const GesEmitter *emitter, uint32_t index)
 {
-    GesPhrase phrase = ges_operand(emitter, index);
-    if (emitter->node->flags & GES_NODE_NUMERIC)
-        (void)snprintf(phrase.text, sizeof phrase.text, "ges_op_numeric(context, %.60s)",
-                       ges_operand(emitter, index).text);
-    return phrase;
+    const GesPhrase phrase = ges_operand(emitter, index);
+    return emitter->node->flags & GES_NODE_NUMERIC
+               ? ges_phrase("ges_op_numeric(context, %s)", phrase.text)
+               : phrase;
 }
 
 static void emit_variadic_call(GesEmitter *emitter, const char *name)

@@ -44,11 +44,11 @@ GES_INLINE GesValue sum_of_spatial(GesContext *context, GesValue left, GesValue 
     GesValue sum = GES_NOTHING_VALUE;
     if (ges_unit_of(left) == ges_unit_of(right) &&
         (!difference_of_points || (sign < 0 && ges_kind_of(left) == GES_POINT))) {
-        const double *a = ges_components_of(left);
-        const double *b = ges_components_of(right);
-        sum = ges_make_spatial(context, difference_of_points ? GES_VECTOR : ges_kind_of(left),
-                               ges_unit_of(left), a[0] + sign * b[0], a[1] + sign * b[1],
-                               a[2] + sign * b[2]);
+        const GesTriple a = ges_triple_of(left);
+        const GesTriple b = ges_triple_of(right);
+        sum = ges_box_triple(context, difference_of_points ? GES_VECTOR : ges_kind_of(left),
+                             ges_unit_of(left),
+                             sign > 0 ? ges_triple_add(a, b) : ges_triple_subtract(a, b));
     }
     ges_drop_object(context, ges_object_of(left));
     return sum;
@@ -124,11 +124,10 @@ GES_INLINE GesValue scale(GesContext *context, GesValue vector, GesValue scalar,
     const int unit = dividing ? quotient_unit(vector, number) : product_unit(vector, number);
     if (unit == NO_UNIT || !isfinite(by) || (dividing && by == 0))
         return GES_NOTHING_VALUE;
-    const double *v = ges_components_of(vector);
-    return dividing ? ges_make_spatial(context, GES_VECTOR, (GesUnit)unit, v[0] / by, v[1] / by,
-                                       v[2] / by)
-                    : ges_make_spatial(context, GES_VECTOR, (GesUnit)unit, v[0] * by, v[1] * by,
-                                       v[2] * by);
+    const GesTriple v = ges_triple_of(vector);
+    return ges_box_triple(context, GES_VECTOR, (GesUnit)unit,
+                          dividing ? (GesTriple){v.x / by, v.y / by, v.z / by}
+                                   : ges_triple_scale(v, by));
 }
 
 GesValue ges_op_multiply(GesContext *context, GesValue left, GesValue right)
@@ -251,8 +250,8 @@ GesValue ges_op_negate(GesContext *context, GesValue operand)
 GesValue ges_op_abs(GesContext *context, GesValue operand)
 {
     if (ges_kind_of(operand) == GES_VECTOR) {
-        const double *v = ges_components_of(operand);
-        return ges_make_number(sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]), ges_unit_of(operand));
+        const GesTriple v = ges_triple_of(operand);
+        return ges_make_number(sqrt(ges_triple_dot(v, v)), ges_unit_of(operand));
     }
     const GesValue number = ges_numeric(operand);
     return ges_double_of(number) < 0 ? ges_op_negate(context, number) : number;

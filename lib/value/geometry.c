@@ -41,7 +41,7 @@ GesValue ges_op_point(GesContext *context, const GesValue *operands, size_t coun
 
 /* One or two arrows in one unit. Their components are NaN if the operands do not make any. */
 typedef struct Arrows {
-    double a[3], b[3];
+    GesTriple a, b;
     GesUnit unit;
 } Arrows;
 
@@ -55,13 +55,10 @@ GES_INLINE Arrows read_arrows(const GesValue *operands, size_t count, size_t arr
 {
     const size_t width = count / arrows;
     const GesValue last = ges_load(&operands[count - 1]);
-    if (width == 1 && ges_is_spatial(last) && last.tag == operands[0].tag) {
-        const double *a = ges_components_of(operands[0]);
-        const double *b = ges_components_of(last);
-        return (Arrows){{a[0], a[1], a[2]}, {b[0], b[1], b[2]}, ges_unit_of(last)};
-    }
+    if (width == 1 && ges_is_spatial(last) && last.tag == operands[0].tag)
+        return (Arrows){ges_triple_of(operands[0]), ges_triple_of(last), ges_unit_of(last)};
     if (width == 1 && !scalars)
-        return (Arrows){.a = {NAN, NAN}};
+        return (Arrows){.a = {NAN, NAN, NAN}};
     const GesUnit unit = ges_unit_of(ges_numeric(last));
     const GesValue *second = operands + count - width;
     return (Arrows){{ges_measure(operands[0], unit), coordinate(operands, 1, width, unit),
@@ -71,31 +68,24 @@ GES_INLINE Arrows read_arrows(const GesValue *operands, size_t count, size_t arr
                     unit};
 }
 
-GES_INLINE double dot(const double *a, const double *b)
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
 GES_INLINE double squared_distance(const Arrows *arrows)
 {
-    const double *a = arrows->a;
-    const double *b = arrows->b;
-    const double between[] = {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
-    return dot(between, between);
+    const GesTriple between = ges_triple_subtract(arrows->a, arrows->b);
+    return ges_triple_dot(between, between);
 }
 
 GesValue ges_op_atan2(GesContext *context, GesValue left, GesValue right)
 {
     (void)context;
     const Arrows arrows = read_arrows((const GesValue[]){left, right}, 2, 1, false);
-    return ges_make_number(atan2(arrows.a[0], arrows.a[1]), GES_UNIT_NONE);
+    return ges_make_number(atan2(arrows.a.x, arrows.a.y), GES_UNIT_NONE);
 }
 
 GesValue ges_op_hypot(GesContext *context, const GesValue *operands, size_t count)
 {
     (void)context;
     const Arrows arrows = read_arrows(operands, count, 1, false);
-    return ges_make_number(sqrt(dot(arrows.a, arrows.a)), arrows.unit);
+    return ges_make_number(sqrt(ges_triple_dot(arrows.a, arrows.a)), arrows.unit);
 }
 
 GesValue ges_op_distance(GesContext *context, const GesValue *operands, size_t count)
@@ -103,8 +93,8 @@ GesValue ges_op_distance(GesContext *context, const GesValue *operands, size_t c
     (void)context;
     const Arrows arrows = read_arrows(operands, count, 2, true);
     const bool scalar = count == 2 && !ges_is_spatial(operands[0]);
-    return ges_make_number(
-        scalar ? fabs(arrows.a[0] - arrows.b[0]) : sqrt(squared_distance(&arrows)), arrows.unit);
+    return ges_make_number(scalar ? fabs(arrows.a.x - arrows.b.x) : sqrt(squared_distance(&arrows)),
+                           arrows.unit);
 }
 
 GesValue ges_op_distance_squared(GesContext *context, const GesValue *operands, size_t count)
@@ -118,17 +108,17 @@ GesValue ges_op_length_squared(GesContext *context, const GesValue *operands, si
 {
     (void)context;
     const Arrows arrows = read_arrows(operands, count, 1, true);
-    return ges_make_number(dot(arrows.a, arrows.a), GES_UNIT_NONE);
+    return ges_make_number(ges_triple_dot(arrows.a, arrows.a), GES_UNIT_NONE);
 }
 
 GesValue ges_op_normalize(GesContext *context, const GesValue *operands, size_t count)
 {
     const Arrows arrows = read_arrows(operands, count, 1, false);
-    const double *a = arrows.a;
-    const double length = sqrt(dot(a, a));
+    const GesTriple a = arrows.a;
+    const double length = sqrt(ges_triple_dot(a, a));
     return length > 0 && isfinite(length)
-               ? ges_make_spatial(context, GES_VECTOR, GES_UNIT_NONE, a[0] / length, a[1] / length,
-                                  a[2] / length)
+               ? ges_make_spatial(context, GES_VECTOR, GES_UNIT_NONE, a.x / length, a.y / length,
+                                  a.z / length)
                : GES_NOTHING_VALUE;
 }
 
@@ -136,26 +126,27 @@ GesValue ges_op_dot(GesContext *context, const GesValue *operands, size_t count)
 {
     (void)context;
     const Arrows arrows = read_arrows(operands, count, 2, false);
-    return ges_make_number(dot(arrows.a, arrows.b), GES_UNIT_NONE);
+    return ges_make_number(ges_triple_dot(arrows.a, arrows.b), GES_UNIT_NONE);
 }
 
 /* In two dimensions only the z component is wanted. */
 GesValue ges_op_cross(GesContext *context, const GesValue *operands, size_t count)
 {
     const Arrows arrows = read_arrows(operands, count, 2, false);
-    const double *a = arrows.a;
-    const double *b = arrows.b;
-    const double z = a[0] * b[1] - a[1] * b[0];
+    const GesTriple a = arrows.a;
+    const GesTriple b = arrows.b;
+    const double z = a.x * b.y - a.y * b.x;
     return count == 4 ? ges_make_number(z, GES_UNIT_NONE)
-                      : ges_make_spatial(context, GES_VECTOR, GES_UNIT_NONE,
-                                         a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], z);
+                      : ges_make_spatial(context, GES_VECTOR, GES_UNIT_NONE, a.y * b.z - a.z * b.y,
+                                         a.z * b.x - a.x * b.z, z);
 }
 
 GesValue ges_op_angle_between(GesContext *context, const GesValue *operands, size_t count)
 {
     (void)context;
     const Arrows arrows = read_arrows(operands, count, 2, false);
-    const double lengths = sqrt(dot(arrows.a, arrows.a)) * sqrt(dot(arrows.b, arrows.b));
-    const double cosine = lengths > 0 ? dot(arrows.a, arrows.b) / lengths : (double)NAN;
+    const double lengths =
+        sqrt(ges_triple_dot(arrows.a, arrows.a)) * sqrt(ges_triple_dot(arrows.b, arrows.b));
+    const double cosine = lengths > 0 ? ges_triple_dot(arrows.a, arrows.b) / lengths : (double)NAN;
     return ges_make_number(acos(cosine > 1 ? 1 : cosine < -1 ? -1 : cosine), GES_UNIT_NONE);
 }

@@ -38,7 +38,8 @@ GES_INLINE Next step_abs(Run *run)
 /* A cast of a value that has the type already. */
 GES_INLINE Next step_keep(Run *run)
 {
-    if (!(run->step->kinds >> ges_kind_of(left(run)) & 1))
+    GesValue result;
+    if (!ges_quick_keep(left(run), run->step->kinds, &result))
         return NOT_QUICK;
     return run->step->left == run->step->result ? onward(run)
                                                 : give(run, claim(run, run->step->left));

@@ -52,6 +52,32 @@ struct GesNative {
 
 #define GES_NATIVE_LOCAL(name) GesValue name __attribute__((unused)) = GES_NOTHING_VALUE
 
+#define GES_VALUE(tag, bits) ((GesValue){tag, bits})
+
+/* Typed code goes to the general code for the same nodes when a guess proves wrong. */
+#define GES_NATIVE_GUARD(condition, node) \
+    if (GES_UNLIKELY(!(condition)))       \
+    goto general_##node
+
+/* Below 2^53, doubles compute on integers exactly, so an Integer can be held as one. */
+GES_INLINE bool ges_is_exact(double number)
+{
+    return __builtin_fabs(number) < 0x1p53;
+}
+
+GES_INLINE bool ges_is_exact_double(GesValue value)
+{
+    return ges_is_plain_number(value) && ges_is_exact(ges_number_of(value));
+}
+
+/* Boxes a vector or point, which only memory can stop. */
+#define GES_NATIVE_SPATIAL(name, kind, triple, node)                                   \
+    const GesValue name = ges_box_triple(context, kind, GES_UNIT_NONE, triple);        \
+    if (GES_UNLIKELY(ges_is_nothing(name)) && context->stop && fuel > INT64_MIN / 4) { \
+        machine->step = &steps[node];                                                  \
+        GES_NATIVE_SETTLE                                                              \
+    }
+
 /* Before anything that could be observed: leaves unless the budget covers it. */
 #define GES_NATIVE_CHECK(node, clock)  \
     if (GES_UNLIKELY(fuel <= (clock))) \

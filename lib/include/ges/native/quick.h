@@ -194,6 +194,13 @@ GES_INLINE bool ges_quick_or(GesValue left, GesValue right, bool *holds)
     return left.tag == GES_BOOLEAN && right.tag == GES_BOOLEAN;
 }
 
+/* A cast of a value that has one of the `kinds` already. The result is borrowed. */
+GES_INLINE bool ges_quick_keep(GesValue value, uint64_t kinds, GesValue *result)
+{
+    *result = value;
+    return GES_LIKELY(kinds >> ges_kind_of(value) & 1);
+}
+
 /* Where a member was last found. The cache holds a reference to the shape. */
 typedef struct GesMemberCache {
     GesShape *shape;

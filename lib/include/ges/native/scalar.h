@@ -52,6 +52,19 @@ GES_INLINE bool ges_integer_divide(int64_t left, int64_t right, int64_t *result)
     return true;
 }
 
+/* Keeps a result from being contracted into the next operation, whatever the compiler's options. */
+GES_INLINE double ges_rounded(double number)
+{
+#if defined(__SSE2__)
+    __asm__("" : "+x"(number));
+#elif defined(__aarch64__)
+    __asm__("" : "+w"(number));
+#else
+    __asm__("" : "+m"(number));
+#endif
+    return number;
+}
+
 /* The language's `=` between doubles: at most two representable values apart. */
 GES_INLINE bool ges_nearly_equal(double left, double right)
 {

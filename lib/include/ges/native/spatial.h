@@ -1,8 +1,41 @@
-/* Making vectors and points. */
+/* Vectors and points, and the arithmetic on their components. */
 #ifndef GES_NATIVE_SPATIAL_H
 #define GES_NATIVE_SPATIAL_H
 
 #include <ges/native/context.h>
+#include <ges/native/scalar.h>
+
+typedef struct GesTriple {
+    double x, y, z;
+} GesTriple;
+
+GES_INLINE GesTriple ges_triple_of(GesValue spatial)
+{
+    const double *component = ges_components_of(spatial);
+    return (GesTriple){component[0], component[1], component[2]};
+}
+
+GES_INLINE GesTriple ges_triple_add(GesTriple left, GesTriple right)
+{
+    return (GesTriple){left.x + right.x, left.y + right.y, left.z + right.z};
+}
+
+GES_INLINE GesTriple ges_triple_subtract(GesTriple left, GesTriple right)
+{
+    return (GesTriple){left.x - right.x, left.y - right.y, left.z - right.z};
+}
+
+GES_INLINE GesTriple ges_triple_scale(GesTriple triple, double factor)
+{
+    return (GesTriple){ges_rounded(triple.x * factor), ges_rounded(triple.y * factor),
+                       ges_rounded(triple.z * factor)};
+}
+
+GES_INLINE double ges_triple_dot(GesTriple left, GesTriple right)
+{
+    return ges_rounded(left.x * right.x) + ges_rounded(left.y * right.y) +
+           ges_rounded(left.z * right.z);
+}
 
 /* Nothing if a component is NaN. Adding zero turns a negative zero positive. */
 GES_INLINE GesValue ges_make_spatial(GesContext *context, unsigned kind, GesUnit unit, double x,
@@ -17,6 +50,12 @@ GES_INLINE GesValue ges_make_spatial(GesContext *context, unsigned kind, GesUnit
     spatial->component[1] = y + 0.0;
     spatial->component[2] = z + 0.0;
     return (GesValue){ges_tag_with_unit(kind | GES_COUNTED, unit), (uintptr_t)spatial};
+}
+
+GES_INLINE GesValue ges_box_triple(GesContext *context, unsigned kind, GesUnit unit,
+                                   GesTriple triple)
+{
+    return ges_make_spatial(context, kind, unit, triple.x, triple.y, triple.z);
 }
 
 GES_INLINE GesValue ges_component(GesValue spatial, size_t axis)
