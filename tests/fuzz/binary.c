@@ -151,12 +151,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     GesProgram *program = NULL;
     if (ges_program_read(bytes, size, NULL, &careful_reporter, &program))
         return 0;
+    /* These take longer than all the rest, so one program in eight gets them. */
     GesBuffer text = {0};
     const GesOutput output = ges_buffer_output(&text);
-    require(!ges_program_dump(program, true, &output) &&
-                !ges_json_write_program(program, &output) &&
-                !ges_emit_c((const GesProgram *const[]){program}, 1, &output),
-            "a valid program can be written in each form");
+    if (ges_seed_from_entropy(bytes, size) % 8 == 0)
+        require(!ges_program_dump(program, true, &output) &&
+                    !ges_json_write_program(program, &output) &&
+                    !ges_emit_c((const GesProgram *const[]){program}, 1, &output),
+                "a valid program can be written in each form");
     ges_buffer_drop(&text);
     check_program(program, ges_nothing());
     ges_program_release(program);

@@ -6,6 +6,7 @@
 #include "json/program.h"
 #include "json/reader.h"
 #include "json/syntax.h"
+#include "json/value_reader.h"
 
 /* Takes a value that was read. The other form of it may be past a limit. */
 static void check_value(GesValue value)
@@ -22,6 +23,22 @@ static void check_value(GesValue value)
         ges_buffer_drop(&text);
     }
     ges_release(value);
+}
+
+static void check_short_cut(const char *text, size_t size)
+{
+    GesBuffer line = {0};
+    ges_buffer_append(&line, text, size);
+    GesValueReader reader = ges_document_reader(NULL, NULL);
+    const GesValue scanned = ges_scan_plain_message(&reader, size ? line.bytes : "", size);
+    GesValue read;
+    ges_json_read_message(NULL, GES_JSON_PLAIN, text, size, NULL, &read);
+    require(ges_kind(scanned) != GES_MESSAGE || ges_equal(scanned, read),
+            "the short cut agrees with the general reader");
+    ges_release(scanned);
+    ges_release(read);
+    ges_value_reader_drop(&reader);
+    ges_buffer_drop(&line);
 }
 
 static void check_manifest(const char *text, size_t size)
@@ -46,7 +63,8 @@ static void check_programs(const char *text, size_t size)
     GesProgram *program = NULL;
     if (document &&
         (!ges_json_read_program(document, reader.name, NULL, &careful_reporter, &program) ||
-         !ges_compile_syntax_json(document, reader.name, NULL, &careful_reporter, &program)))
+         !ges_compile_syntax_json(document, reader.name, &(GesCompileOptions){0}, &careful_reporter,
+                                  &program)))
         check_program(program, ges_nothing());
     ges_program_release(program);
     json_decref(document);
@@ -62,6 +80,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         if (!ges_json_read_value(NULL, form, text, size, &careful_reporter, &value))
             check_value(value);
     }
+    check_short_cut(text, size);
     check_manifest(text, size);
     check_programs(text, size);
     return 0;

@@ -16,6 +16,8 @@ fi
 
 build() {
     local sanitize='-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+    # Tracing comparisons takes a third of the time, and the dictionary has the words anyway.
+    sanitize+=' -fno-sanitize-coverage=trace-cmp'
     if [[ ! -e Makefile ]]; then
         "$root/configure" --quiet --disable-shared CC=clang CFLAGS="-O1 -g $sanitize"
     fi
@@ -50,8 +52,8 @@ make_seeds() {
     done
     cp --backup=numbered "$root"/examples/**/*.json seeds/json
     {
-        grep -ohE "'[][:#0-9\"][^']*'" "$root"/corpus/accepted/07-parse/*.ges | tr -d "'"
-        grep -hE '^[[:#]' "$root"/corpus/accepted/**/*.out
+        grep -ohE "'[#:[0-9\"][^']*'" "$root"/corpus/accepted/07-parse/*.ges | tr -d "'"
+        grep -hE '^[#:[]' "$root"/corpus/accepted/**/*.out
         echo ':Box(":Box(""[:Bar(fill: 11)]"")", size: 2)'
     } | tee literals | seed_lines literal/
     echo 'on Text(text) { publish Out(value: parse text) with #red }' >echo.ges
@@ -71,7 +73,7 @@ make_seeds() {
 fuzz() {
     mkdir -p "corpus/$1"
     "tests/fuzz/$1" -max_total_time="$seconds" -max_len=16384 -timeout=60 -dict=words \
-        -artifact_prefix="finding-$1-" -print_final_stats=1 "corpus/$1" "seeds/$1" 2>"$1.log"
+        -entropic=0 -artifact_prefix="finding-$1-" "corpus/$1" "seeds/$1" 2>"$1.log"
 }
 
 mkdir -p fuzz

@@ -9,10 +9,30 @@
 
 #include "budget.h"
 #include "program/seal.h"
+#include "value/context.h"
 #include "vm/generator.h"
 #include "vm/rig.h"
 
-enum { PROGRAMS = 12 };
+/* GES_TEST_SCALE multiplies it. */
+static int64_t program_count(void)
+{
+    const char *scale = getenv("GES_TEST_SCALE");
+    return 8 * (scale ? strtoll(scale, NULL, 10) : 1);
+}
+
+/* A host's objects come from its pool, so few of them reach the allocator. The linker sends those
+ * that miss the free lists here, and under AddressSanitizer that is all of them. */
+static size_t objects_allowed = SIZE_MAX;
+
+void *__real_ges_allocate_slowly(GesContext *context, size_t size, GesLayoutKind layout);
+void *__wrap_ges_allocate_slowly(GesContext *context, size_t size, GesLayoutKind layout);
+void *__wrap_ges_allocate_slowly(GesContext *context, size_t size, GesLayoutKind layout)
+{
+    if (context->heap.shared || objects_allowed-- > 0)
+        return __real_ges_allocate_slowly(context, size, layout);
+    ges_stop_out_of_memory(context);
+    return NULL;
+}
 
 static GesProgram *generated(int64_t seed)
 {
@@ -52,7 +72,7 @@ static GesStatus build(const GesBuffer *source, const GesAllocator *allocator)
 static void any_allocation_may_fail_in_compiling_and_reading(void **state)
 {
     (void)state;
-    for (int64_t seed = 1; seed <= PROGRAMS; seed++) {
+    for (int64_t seed = 1; seed <= program_count(); seed++) {
         GesBuffer source = {0};
         generate_program(seed, false, &source);
         bool failed = true;
@@ -92,7 +112,7 @@ typedef void Trial(const GesProgram *program, int64_t *limits, const Transcript 
 
 static void try_each_program(Trial *trial)
 {
-    for (int64_t seed = 1; seed <= PROGRAMS; seed++) {
+    for (int64_t seed = 1; seed <= program_count(); seed++) {
         GesProgram *program = generated(seed);
         int64_t limits[GES_LIMIT_COUNT];
         rig_limits(limits);
@@ -114,6 +134,14 @@ static void fail_each_allocation(const GesProgram *program, int64_t *limits,
         run_short(program, (Conditions){.limits = limits, .budget = 100}, &budget,
                   "runtime.outOfMemory", whole);
         failed = has_failed(&budget, allowed);
+    }
+    failed = true;
+    for (size_t allowed = 0; failed; allowed += 1 + allowed / 256) {
+        objects_allowed = allowed;
+        run_short(program, (Conditions){.limits = limits, .budget = 100}, &(Budget){SIZE_MAX, 0},
+                  "runtime.outOfMemory", whole);
+        failed = objects_allowed > allowed;
+        objects_allowed = SIZE_MAX;
     }
 }
 

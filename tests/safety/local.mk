@@ -9,6 +9,8 @@ EXTRA_DIST += tests/safety/hogs.ges tests/safety/hogs.txt tests/safety/safety.ba
 
 tests_safety_allocation_test_SOURCES = tests/safety/allocation_test.c $(GENERATOR) $(RIG)
 tests_safety_allocation_test_LDADD = $(TEST_LIBS)
+tests_safety_allocation_test_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ges_allocate_slowly
 tests_safety_limits_test_LDADD = $(TEST_LIBS)
 tests_safety_loading_test_SOURCES = tests/safety/loading_test.c $(DRAFT)
 tests_safety_loading_test_LDADD = $(TEST_LIBS)
+EXTRA_DIST += docs/safety.md
