@@ -1,9 +1,11 @@
 /* Strict parsing by Jansson, and checks of shape that say where they fail. */
 #include "json/reader.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/names.h"
@@ -105,16 +107,35 @@ static bool measure(GesJsonReader *reader, const char *text, size_t size, size_t
     return true;
 }
 
+/* Jansson 2.14 reads past the end of a token that it had no memory to hold. So a long text is
+ * parsed only if there is room for the buffer, as it doubles, of a token that fills it. */
+static bool has_room_for_token(size_t size)
+{
+    enum { SHORT_TEXT = 16384 };
+    if (size <= SHORT_TEXT)
+        return true;
+    void *volatile room = malloc(4 * size);
+    const bool found = room != NULL;
+    free(room);
+    return found;
+}
+
 /* Parses the bytes from `start` to `end`, and places an error within the whole text. */
 static json_t *load(GesJsonReader *reader, const char *text, size_t size, size_t start, size_t end)
 {
+    if (!has_room_for_token(end - start)) {
+        reader->status = GES_NO_MEMORY;
+        return NULL;
+    }
     json_error_t error = {0};
+    errno = 0;
     json_t *document =
         json_loadb(size ? text + start : "", end - start,
                    JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_ALLOW_NUL, &error);
     if (document)
         return document;
-    if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory) {
+    /* Jansson calls a string that it had no memory for an invalid token. */
+    if (errno == ENOMEM || !error.text[0] || json_error_code(&error) == json_error_out_of_memory) {
         reader->status = GES_NO_MEMORY;
         return NULL;
     }
