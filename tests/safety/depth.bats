@@ -14,7 +14,7 @@ END
 }
 
 WRAPPINGS=('[v]' '[key: v]' ":Record('Box', [key: v])" 'Hold(key: v)')
-LONG=(--limit=Max{ExecutionSteps,LoopIterations,RangeItems}=0)
+LONG=(--limit=Max{ExecutionSteps,LoopIterations,RangeItems}"=0")
 
 @test "a value of any depth is made, hashed and freed" {
     local wrapping

@@ -69,3 +69,34 @@ DONE="; emit ConsoleOut('done')"
         $(repeat 5000 'on Message&(x) { emit Out(f40(x)) }\n') on Main(args) { ${DONE#;} }" |
         assert_loads
 }
+
+@test "each tool refuses a gzip bomb" {
+    head -c 100M /dev/zero | gzip -1 >part.gz
+    cat part.gz{,,,,,,,,,,,,,,,,,,,} >bomb.gesb
+    local tool
+    for tool in ges-{asm,dump,run,'link --check'}; do
+        # shellcheck disable=SC2086 # a tool may have an option
+        run -1 limited $tool bomb.gesb
+        assert_output --partial '256 MiB'
+    done
+}
+
+@test "a tool that runs out of address space says so" {
+    [[ ${CFLAGS-} != *-fsanitize* ]] || skip "the sanitizers reserve terabytes"
+    echo "on Main(args) { $(repeat 3000 "emit Out([hp: &, name: 'the text numbered &'])\n") }" >a.ges
+    echo 'on Main(args) {}' >quiet.ges
+    ges-parse -o tree.json a.ges
+    ges-lower -o program.json a.ges
+    printf '{"name": "Main", "tags": [], "args": {"args": "%04000000d"}}' 0 >event.json
+    local command kilobytes refusals=0
+    for command in 'ges-parse a.ges' 'ges-asm -o /dev/null tree.json' 'ges-dump program.json' \
+        'ges-run a.ges' 'ges-link --emit-c a.ges' 'ges-run --events quiet.ges <event.json'; do
+        for ((kilobytes = 8000; kilobytes < 80000; kilobytes += kilobytes / 6)); do
+            run bash -c "ulimit -v $kilobytes; timeout 60 $command >/dev/null"
+            ((status == 0)) && break
+            [[ $status == 1 && $output == *'out of memory'* ]] || fail "$command: $status $output"
+            refusals=$((refusals + 1))
+        done
+    done
+    ((refusals > 5))
+}

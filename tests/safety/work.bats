@@ -14,7 +14,7 @@ HERE=$GES_ROOT/tests/safety
         power=30 limits=()
     fi
     # Only the limits on work and memory are left, as in a host that allows long handlers.
-    limits+=(--limit=Max{ExecutionSteps,LoopIterations,RangeItems,GeneratedCollectionItems}=0)
+    limits+=(--limit=Max{ExecutionSteps,LoopIterations,RangeItems,GeneratedCollectionItems}"=0")
     while read -r line; do
         IFS=';' read -r outcome value use <<<"$line"
         printf 'on Main(args) {\nlet x be %s\nfor i from 1 to 20000 { let y be %s }\n}\n' \
