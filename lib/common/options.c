@@ -4,7 +4,9 @@
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <jansson.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/input.h"
@@ -162,6 +164,19 @@ static void report_error(void *tool, const GesDiagnostic *diagnostic)
     ges_tool_report(tool, GES_SEVERITY_ERROR, diagnostic);
 }
 
+/* Jansson can crash after an allocation has failed, so in a tool none returns without memory. */
+static GesTool *running_tool;
+
+static void *allocate_or_exit(size_t size)
+{
+    void *block = malloc(size);
+    if (!block) {
+        ges_tool_check(running_tool, GES_NO_MEMORY);
+        exit(GES_EXIT_FAILURE);
+    }
+    return block;
+}
+
 bool ges_tool_start(GesTool *tool, const GesUsage *usage, int argc, char **argv)
 {
     *tool =
@@ -169,6 +184,8 @@ bool ges_tool_start(GesTool *tool, const GesUsage *usage, int argc, char **argv)
     /* A closed pipe ends the tool quietly, and a file size limit is an error to report. */
     (void)signal(SIGPIPE, SIG_DFL);
     (void)signal(SIGXFSZ, SIG_IGN);
+    running_tool = tool;
+    json_set_alloc_funcs(allocate_or_exit, free);
 
     bool help = false, version = false;
     const GesOption shared[] = {
