@@ -9,16 +9,16 @@ load ../helpers
 HERE=$GES_ROOT/tests/safety
 
 @test "each hog ends at once or stops at a named limit" {
-    local line outcome value use power=14 limits=(--limit MaxWork=5000000) TIMEFORMAT
+    local line outcome value use power=14 times=20000 limits=(--limit MaxWork=5000000) TIMEFORMAT
     if [[ ${GES_TEST_FULL_SIZE-} ]]; then
-        power=30 limits=()
+        power=30 times=2000000 limits=()
     fi
     # Only the limits on work and memory are left, as in a host that allows long handlers.
     limits+=(--limit=Max{ExecutionSteps,LoopIterations,RangeItems,GeneratedCollectionItems}"=0")
     while read -r line; do
         IFS=';' read -r outcome value use <<<"$line"
-        printf 'on Main(args) {\nlet x be %s\nfor i from 1 to 20000 { let y be %s }\n}\n' \
-            "$value" "$use" >hog.ges
+        printf 'on Main(args) {\nlet x be %s\nfor i from 1 to %d { let y be %s }\n}\n' \
+            "$value" "$times" "$use" >hog.ges
         echo "constant \$greatestPower be $power" >>hog.ges
         TIMEFORMAT=${GES_TEST_FULL_SIZE:+"# %R ${line//%/%%}"}
         { time run timeout 60 ges-run "${limits[@]}" "$HERE/hogs.ges" hog.ges; } 2>&3
