@@ -216,7 +216,7 @@ bool ges_map_set(GesContext *context, GesValue *map, GesValue key, GesValue valu
 }
 
 /* Empties an index entry, and moves back those after it that had passed over it. */
-static void remove_from_index(GesContext *context, GesShape *shape, uint32_t *entry)
+static void remove_from_index(GesContext *context, const GesShape *shape, const uint32_t *entry)
 {
     uint32_t *index = ges_index_of(shape);
     const size_t mask = shape->index_size - 1;

@@ -68,7 +68,8 @@ static bool put_variable_for(Generator *generator, char rule)
     for (unsigned at = generator->in_scope; at-- > 0;) {
         const char held = generator->scope[at].rule;
         const bool fits = held == rule || rule == 'a' || held == 'a' ||
-                          (strchr("nx", rule) && strchr("ni", held));
+                          (strchr("nx", rule) && strchr("ni", held)) ||
+                          (rule == 'y' && held == 'v');
         if (below(generator, fits ? 2 : 24) == 0) {
             put_variable(generator, generator->scope[at]);
             return true;

@@ -5,6 +5,8 @@
 
 #define TEMPLATES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): a long template takes several lines */
+
 static const char *const numbers[] = {
     "$i",
     "$n `+~-~*` $n",
@@ -134,6 +136,9 @@ static const char *const statements[] = {
     "?1\ndone:\nNop\n}"
     "\\\nemit Out(?2)",
     "emit Out((from 1 to `12~40~70`)[:fold @n be $n, @i\\ => $x])",
+    "emit Out((from 1 to 15)[:fold @v be $v, @i\\ => $y])",
+    "for @i from 1 to 9\\ {\nlet @v be $y\\\nif distance(?2, $y) < $x emit Out(`?2~?2.x~abs "
+    "?2`)\n}",
     "for @i from 1 to 20\\ {\nlet @n be $x\\\nlet @n be $x\\\nif $x `<~>=~=` ?3 emit Out(?2)\n}",
     "emit Out((from 1 to 25)[:fold @m be [x: $n, hp: $n], @i\\ => [x: ?1.x `+~*` $x, hp: ?1.hp - "
     "?1.x]])",
@@ -167,6 +172,11 @@ const Rule rules[] = {
      TEMPLATES("$x `+~-~*` $x", "$x `+~-~*~/~div~mod` $x", "$x * $x + $x",
                "`abs ~-~floor ~sqrt `$x", "`min~max` of $x and $x", "clamp $x between $x and $x",
                "$x when $x `<~<=~>~=~<>` $x `~and $x > 2~or $x = 1`, otherwise $x")},
+    {'y', ":Vector(1, 2, 3)~:Vector(0.5, -2)~:Point(4, 1)~:Vector(3m, 4m)",
+     TEMPLATES(":Vector($x, $x, $x)", "`:Point($x, $x)~:Vector($y.y, $y.x)~-$y`", "$y `+~-` $y",
+               "`$y * $x~$x * $y~$y / $x~normalize($y)~cross($y, $y)`",
+               "$y * `dot($y, $y)~length squared($y)~distance squared($y, $y)~abs $y`",
+               "$y when $y.z > $x, otherwise $y")},
     {'K', NULL, TEMPLATES("`1~2~3`")},
     {'S', NULL, statements},
     {'B', NULL, TEMPLATES("{\n$S\n}", "{\n$S\n$S\n}")},
@@ -206,3 +216,5 @@ const Declaration declarations[] = {
      "$S\n$S\n$S\n$S\n$S\n$S\n}"},
     {0, 0, NULL},
 };
+
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
