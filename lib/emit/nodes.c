@@ -1,4 +1,5 @@
 /* Each kind of node as C. */
+#include <ges/native/message.h>
 #include <inttypes.h>
 
 #include "emit/emitter.h"
@@ -98,6 +99,33 @@ static void emit_effect(GesEmitter *emitter, const char *statement)
     ges_emit_edges(emitter, "!holds");
 }
 
+static void emit_send(GesEmitter *emitter)
+{
+    const GesNode *node = emitter->node;
+    const bool quick = !(node->flags & (GES_NODE_INDIRECT | GES_NODE_DELAYED)) &&
+                       ges_message_size(node->detail) <= GES_SMALL_BLOCK;
+    if (quick) {
+        ges_emit_check(emitter);
+        ges_line(emitter,
+                 "if (GES_LIKELY(ges_quick_message(context, steps[%" PRIu32 "].site, %s, %" PRIu32
+                 ", &result))) {",
+                 emitter->at, ges_operand(emitter, 0).text, node->detail);
+        for (uint32_t i = 1; i <= node->detail; i++)
+            ges_line(emitter, "ges_list_put(result, %s);", ges_owned_operand(emitter, i).text);
+        ges_line(emitter,
+                 "result = ges_make_boolean(ges_quick_send(machine, steps[%" PRIu32
+                 "].site, result));",
+                 emitter->at);
+        ges_drop_operands(emitter, UINT64_MAX);
+        ges_line(emitter, "GES_NATIVE_SETTLE");
+        ges_line(emitter, "} else {");
+    }
+    emit_through_slots(emitter, "result = ges_make_boolean(ges_run_send(machine));");
+    if (quick)
+        ges_line(emitter, "}");
+    ges_emit_edges(emitter, "!holds");
+}
+
 /* The frame is whole while another unit runs, so that unit may leave at any point. */
 static void emit_transfer(GesEmitter *emitter, const char *function)
 {
@@ -152,9 +180,7 @@ void ges_emit_node(GesEmitter *emitter)
     case GES_ACT_UNPACK: emit_effect(emitter, "holds = ges_run_unpack(machine);"); break;
     case GES_ACT_FINISH: emit_finish(emitter); break;
     case GES_ACT_EXTERNAL: emit_effect(emitter, "result = ges_run_external(machine);"); break;
-    case GES_ACT_SEND:
-        emit_effect(emitter, "result = ges_make_boolean(ges_run_send(machine));");
-        break;
+    case GES_ACT_SEND: emit_send(emitter); break;
     case GES_ACT_CALL: emit_call(emitter); break;
     case GES_ACT_RETURN:
         emit_transfer(emitter, "ges_run_return");

@@ -7,12 +7,28 @@
 #include "value/message.h"
 #include "value/text.h"
 
+static int64_t microseconds_on(clockid_t clock)
+{
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
 static int64_t system_now(void *user)
 {
     (void)user;
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+    return microseconds_on(CLOCK_MONOTONIC);
+}
+
+/* Every pump that empties the queue reads this one, and the precise clock would cost it a third. */
+static int64_t system_tick(void *user)
+{
+    (void)user;
+#ifdef CLOCK_MONOTONIC_COARSE
+    return microseconds_on(CLOCK_MONOTONIC_COARSE);
+#else
+    return microseconds_on(CLOCK_MONOTONIC);
+#endif
 }
 
 GesHostOptions ges_host_defaults(void)
@@ -47,6 +63,7 @@ GesStatus ges_host_new(const GesHostOptions *options, GesHost **host)
                       .sink = given.sink,
                       .sink_takes_unreceived = given.sink_takes_unreceived,
                       .clock = given.clock.now ? given.clock : (GesClock){system_now, NULL},
+                      .idle_clock = given.clock.now ? given.clock : (GesClock){system_tick, NULL},
                       .seed = given.seeded ? given.seed : ges_seed_from_system(),
                       .sequence_count = given.sequence_count};
     memcpy(made->given_limits, given.limits, sizeof given.limits);

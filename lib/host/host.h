@@ -3,6 +3,7 @@
 #define GES_HOST_HOST_H
 
 #include "value/context.h"
+#include "value/heap.h"
 #include "vm/vm.h"
 
 /* One load of one program. It outlives its detaching while anything queued still names it. */
@@ -84,7 +85,14 @@ typedef struct GesKnownRoute {
     GesRouteCache cache;
 } GesKnownRoute;
 
-enum { GES_KNOWN_ROUTES = 16 };
+/* A shared signature that the embedder keeps sending. */
+typedef struct GesInlet {
+    GesValue given, own;
+    uint64_t last_seen;
+    GesRouteCache cache;
+} GesInlet;
+
+enum { GES_KNOWN_ROUTES = 16, GES_INLETS = 8 };
 
 typedef enum GesHostState {
     GES_HOST_LOADING,
@@ -118,6 +126,7 @@ struct GesHost {
     GesValue subscribers; /* a map from each message name to its recipients, in order */
     uint64_t generation;  /* changes with them */
     GesKnownRoute routes[GES_KNOWN_ROUTES];
+    GesInlet inlets[GES_INLETS];
     GesRegistration *registrations;
     size_t registration_count, registration_capacity;
     GesId last_id;
@@ -133,7 +142,7 @@ struct GesHost {
     GesObserver observer;
     GesSink sink;
     bool sink_takes_unreceived;
-    GesClock clock;
+    GesClock clock, idle_clock;
     int64_t seed;
     int64_t given_limits[GES_LIMIT_COUNT];
     size_t sequence_count;
@@ -218,6 +227,30 @@ GES_INLINE bool ges_queue_is_full(const GesHost *host)
 {
     return (int64_t)(host->queue.count + host->timer_count) >=
            host->machine.context.limits[GES_MAX_QUEUED_MESSAGES_PER_RUN];
+}
+
+/* Takes the message. */
+GES_INLINE void ges_envelope_fill(GesEnvelope *envelope, GesValue message, GesValue route)
+{
+    ges_put(&envelope->message, message);
+    envelope->route = ges_list_of(ges_retain(route));
+    envelope->staged_by = 0;
+    envelope->initializes = NULL;
+    envelope->publish = envelope->local_accepted = false;
+}
+
+GES_INLINE void ges_envelope_free(GesContext *context, GesEnvelope *envelope)
+{
+    GesList *message = ges_list_of(envelope->message);
+    if (message->object.count == 1) {
+        for (uint32_t i = 0, length = message->length; i < length; i++)
+            ges_drop(context, message->items[i]);
+        ges_object_free(context, &message->object);
+    } else {
+        ges_drop_object(context, &message->object);
+    }
+    ges_drop(context, ges_wrap(GES_LIST, envelope->route));
+    ges_object_free(context, &envelope->object);
 }
 
 /* Holds references to the message and the route. NULL after a stop. */

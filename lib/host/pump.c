@@ -108,13 +108,15 @@ GES_INLINE bool has_recipient(GesHost *host)
     return false;
 }
 
-GES_INLINE void begin_handler(GesHost *host)
+GES_INLINE const GesRecipient *begin_handler(GesHost *host)
 {
-    host->recipient = host->active->route->items[host->next_recipient++];
+    const GesValue recipient = ges_load(&host->active->route->items[host->next_recipient++]);
+    ges_put(&host->recipient, recipient);
     ges_context_begin(ges_context_of(host));
     if (host->observer.dispatch_started)
         host->observer.dispatch_started(host->observer.user, host->active->message,
                                         shown_signature(host));
+    return ges_recipient_of(recipient);
 }
 
 GES_INLINE void take_message(GesHost *host)
@@ -135,8 +137,7 @@ GES_INLINE GesRunState dispatch(GesHost *host, int64_t *budget)
         if (*budget == 0)
             return GES_RUN_PAUSED;
         if (!host->machine.step) {
-            begin_handler(host);
-            const GesRecipient *recipient = ges_recipient_of(host->recipient);
+            const GesRecipient *recipient = begin_handler(host);
             if (recipient->instance)
                 begin_script(host, recipient);
             else
@@ -155,7 +156,7 @@ GES_INLINE GesRunState dispatch(GesHost *host, int64_t *budget)
         return state;
     else
         host->result.processed++;
-    ges_envelope_drop(host, host->active);
+    ges_envelope_free(ges_context_of(host), host->active);
     host->active = NULL;
     return state;
 }
@@ -204,9 +205,15 @@ GesRunResult ges_host_run_frame(GesHost *host, int64_t budget)
     if (GES_UNLIKELY(host->has_detached || host->has_lingering))
         ges_sweep_instances(host);
     ges_note_idleness(host);
-    host->result.state =
-        host->result.diagnostic && state != GES_RUN_LIMIT_REACHED ? GES_RUN_ERROR : state;
-    return host->result;
+    /* Field by field: a wide copy would wait for the narrow stores that have just counted. */
+    const volatile GesRunResult *result = &host->result;
+    return (GesRunResult){result->diagnostic && state != GES_RUN_LIMIT_REACHED ? GES_RUN_ERROR
+                                                                               : state,
+                          result->opcodes,
+                          result->processed,
+                          result->emitted,
+                          result->published,
+                          result->diagnostic};
 }
 
 GesRunResult ges_host_run(GesHost *host)

@@ -8,24 +8,17 @@ GesEnvelope *ges_envelope_new(GesHost *host, GesValue message, GesValue route)
     GesEnvelope *envelope =
         ges_allocate_object(ges_context_of(host), sizeof *envelope, GES_LAYOUT_LEAF);
     if (envelope) {
-        const GesInstance *initializing =
-            host->pumping && host->active ? host->active->initializes : NULL;
-        *envelope = (GesEnvelope){.object = envelope->object,
-                                  .message = ges_retain(message),
-                                  .route = ges_list_of(ges_retain(route)),
-                                  .staged_by = initializing ? initializing->id : 0};
+        ges_envelope_fill(envelope, ges_retain(message), route);
+        if (host->pumping && host->active && host->active->initializes)
+            envelope->staged_by = host->active->initializes->id;
     }
     return envelope;
 }
 
 void ges_envelope_drop(GesHost *host, GesEnvelope *envelope)
 {
-    if (!envelope)
-        return;
-    GesContext *context = ges_context_of(host);
-    ges_drop(context, envelope->message);
-    ges_drop(context, ges_wrap(GES_LIST, envelope->route));
-    ges_object_free(context, &envelope->object);
+    if (envelope)
+        ges_envelope_free(ges_context_of(host), envelope);
 }
 
 static bool is_earlier(const GesTimer *left, const GesTimer *right)
@@ -163,13 +156,13 @@ int64_t ges_host_next_delay(const GesHost *host)
 void ges_note_idleness(GesHost *host)
 {
     if (host->idle_since < 0 && host->state == GES_HOST_READY && ges_host_is_idle(host))
-        host->idle_since = host->clock.now(host->clock.user);
+        host->idle_since = host->idle_clock.now(host->idle_clock.user);
 }
 
 int64_t ges_host_idle_duration(GesHost *host)
 {
     if (host->pumping || host->idle_since < 0 || !ges_host_is_idle(host))
         return -1;
-    const int64_t duration = host->clock.now(host->clock.user) - host->idle_since;
+    const int64_t duration = host->idle_clock.now(host->idle_clock.user) - host->idle_since;
     return duration > 0 ? duration : 0;
 }

@@ -6,7 +6,7 @@
 #include "value/lifetime.h"
 #include "value/message.h"
 
-static bool is_initializing(const GesHost *host)
+GES_INLINE bool is_initializing(const GesHost *host)
 {
     return host->pumping && host->active && host->active->initializes;
 }
@@ -131,9 +131,24 @@ static bool send_later(GesHost *host, GesValue message, GesValue route, bool pub
     return publishing || observe_emit(host, message, true);
 }
 
+/* The usual send, which calls nothing. If it succeeds, it has taken the message. */
+GES_INLINE bool enqueue_quickly(GesHost *host, GesValue message, const GesRouteCache *cache)
+{
+    GesEnvelope *envelope =
+        cache->generation == host->generation && ges_is_counted(cache->route) &&
+                !ges_queue_is_full(host) && !is_initializing(host)
+            ? ges_reuse_block(ges_context_of(host), sizeof *envelope, GES_LAYOUT_LEAF)
+            : NULL;
+    if (GES_LIKELY(envelope)) {
+        ges_envelope_fill(envelope, message, cache->route);
+        ges_queue_push(&host->queue, envelope);
+    }
+    return envelope != NULL;
+}
+
 /* A script's send is accepted whether or not anybody receives it. */
-bool ges_send_from_script(GesHost *host, GesValue message, unsigned flags, int64_t delay,
-                          GesRouteCache *cache)
+__attribute__((noinline)) static bool send_fully(GesHost *host, GesValue message, unsigned flags,
+                                                 int64_t delay, GesRouteCache *cache)
 {
     const GesValue route = route_of(host, message, cache);
     const bool publishing =
@@ -149,6 +164,16 @@ bool ges_send_from_script(GesHost *host, GesValue message, unsigned flags, int64
         observe_emit(host, message, enqueue(host, message, route));
     ges_drop(ges_context_of(host), message);
     return accepted;
+}
+
+bool ges_send_from_script(GesHost *host, GesValue message, unsigned flags, int64_t delay,
+                          GesRouteCache *cache)
+{
+    if (GES_UNLIKELY(delay || flags & GES_SEND_PUBLISH || !cache || host->observer.emitted ||
+                     !enqueue_quickly(host, message, cache)))
+        return send_fully(host, message, flags, delay, cache);
+    host->result.emitted++;
+    return true;
 }
 
 /* The embedder's message as one that the host may keep, or nothing. */
@@ -204,10 +229,67 @@ bool ges_host_receive(GesHost *host, GesValue message)
     return receive(host, aside, imported(ges_context_of(host), message));
 }
 
+/* A signature that was accepted once, which the host has a copy of: its counts need no atomics. */
+GES_INLINE GesInlet *inlet_for(GesHost *host, GesValue signature)
+{
+    return &host->inlets[ges_first_probe(signature.bits * UINT64_C(0x9E3779B97F4A7C15),
+                                         GES_INLETS)];
+}
+
+static void open_inlet(GesHost *host, GesValue signature)
+{
+    GesContext *context = ges_context_of(host);
+    GesInlet *inlet = inlet_for(host, signature);
+    const GesList *given = ges_list_of(signature);
+    const GesValue own =
+        ges_make_signature(context, given->items[GES_SIGNATURE_NAME],
+                           &given->items[GES_SIGNATURE_LABELS], ges_label_count(signature));
+    ges_store(context, &inlet->given, context->stop ? GES_NOTHING_VALUE : ges_retain(signature));
+    ges_store(context, &inlet->own, own);
+    inlet->cache.generation = 0;
+}
+
+static bool send_through(GesHost *host, GesInlet *inlet, const GesValue *arguments, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (ges_is_local(arguments[i]) || ges_kind_of(arguments[i]) == GES_ERROR)
+            return false;
+    GesContext *context = ges_context_of(host);
+    const GesValue message =
+        ges_open_message(ges_reuse_block(context, ges_message_size(count), GES_LAYOUT_LIST),
+                         inlet->own, GES_NOTHING_VALUE, count);
+    if (ges_is_nothing(message))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        ges_list_put(message, ges_retain(ges_load(&arguments[i])));
+    if (!enqueue_quickly(host, message, &inlet->cache)) {
+        ges_drop(context, message);
+        return false;
+    }
+    host->idle_since = -1;
+    return true;
+}
+
 bool ges_host_send(GesHost *host, GesValue signature, const GesValue *arguments, size_t count,
                    GesValue tags)
 {
+    GesInlet *inlet = inlet_for(host, signature);
+    const bool plain = ges_kind_of(signature) == GES_HANDLER && !ges_is_local(signature) &&
+                       ges_is_nothing(tags) && count == ges_label_count(signature) &&
+                       host->state == GES_HOST_READY;
+    const bool known = plain && inlet->given.bits == signature.bits;
+    if (GES_LIKELY(known && send_through(host, inlet, arguments, count)))
+        return true;
     const GesAside aside = ges_step_aside(host);
-    return receive(host, aside,
-                   ges_import_message(ges_context_of(host), signature, arguments, count, tags));
+    const GesValue message =
+        ges_import_message(ges_context_of(host), signature, arguments, count, tags);
+    if (plain && ges_kind_of(message) == GES_MESSAGE) {
+        /* A signature that is made for one send is not worth a copy. */
+        if (!known && inlet->last_seen == signature.bits)
+            open_inlet(host, signature);
+        inlet->last_seen = signature.bits;
+        if (inlet->given.bits == signature.bits)
+            ges_find_route(host, message, &inlet->cache);
+    }
+    return receive(host, aside, message);
 }

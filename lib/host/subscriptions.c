@@ -288,6 +288,11 @@ void ges_forget_routes(GesHost *host)
         ges_store(context, &host->routes[i].tags, GES_NOTHING_VALUE);
         forget(context, &host->routes[i].cache);
     }
+    for (size_t i = 0; i < GES_INLETS; i++) {
+        ges_store(context, &host->inlets[i].given, GES_NOTHING_VALUE);
+        ges_store(context, &host->inlets[i].own, GES_NOTHING_VALUE);
+        forget(context, &host->inlets[i].cache);
+    }
     for (const GesInstance *instance = host->instances; instance; instance = instance->next)
         for (uint32_t at = 0; at < instance->code.flow.node_count; at++)
             if (instance->code.steps[at].full == GES_STEP_send)

@@ -59,15 +59,6 @@ bool ges_call_random_pop(GesCall *call)
     return ges_scope_pop(call->context);
 }
 
-GesValue ges_call_function(GesCall call, GesFunction *function, const GesValue *arguments,
-                           size_t count, void *user)
-{
-    const size_t outer = ges_scopes_enter(call.context);
-    function(&call, arguments, count, user);
-    ges_scopes_leave(call.context, outer);
-    return call.result;
-}
-
 /* A declared unit replaces whatever unit the value had, and no declared unit leaves it alone. */
 static GesValue converted(GesContext *context, const GesDeclaredType *type, GesValue value)
 {

@@ -2,7 +2,7 @@
 #ifndef GES_VALUE_EXTERNAL_H
 #define GES_VALUE_EXTERNAL_H
 
-#include <ges/native/context.h>
+#include "value/chance.h"
 
 struct GesCall {
     GesContext *context;
@@ -12,8 +12,14 @@ struct GesCall {
 };
 
 /* Runs an extension or a constructor inside a random boundary of its own. */
-GesValue ges_call_function(GesCall call, GesFunction *function, const GesValue *arguments,
-                           size_t count, void *user);
+GES_INLINE GesValue ges_call_function(GesCall call, GesFunction *function,
+                                      const GesValue *arguments, size_t count, void *user)
+{
+    const size_t outer = ges_scopes_enter(call.context);
+    function(&call, arguments, count, user);
+    ges_scopes_leave(call.context, outer);
+    return ges_load(&call.result);
+}
 
 /* Takes `value`, and converts it as a field or parameter of this type. */
 GesValue ges_conform_to(GesContext *context, const GesDeclaredType *type, GesValue value);

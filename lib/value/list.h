@@ -11,13 +11,6 @@ GesValue ges_copy_items(GesContext *context, const GesValue *items, size_t count
 /* Makes the list in `*place` its holder's own, with room for `more` items. NULL after a stop. */
 GesList *ges_list_reserve(GesContext *context, GesValue *place, size_t more);
 
-/* Appends to a list that has room. Takes the item. */
-GES_INLINE void ges_list_put(GesValue list, GesValue item)
-{
-    GesList *row = ges_list_of(list);
-    ges_put(&row->items[row->length++], item);
-}
-
 /* Appends to a list that is being built, which may be nothing. Takes the item, even on failure. */
 GES_INLINE bool ges_list_push(GesContext *context, GesValue *list, GesValue item)
 {

@@ -8,6 +8,7 @@ nativeincludedir = $(pkgincludedir)/native
 nativeinclude_HEADERS = \
 	lib/include/ges/native/context.h \
 	lib/include/ges/native/machine.h \
+	lib/include/ges/native/message.h \
 	lib/include/ges/native/object.h \
 	lib/include/ges/native/operations.def \
 	lib/include/ges/native/operations.h \

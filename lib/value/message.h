@@ -2,6 +2,8 @@
 #ifndef GES_VALUE_MESSAGE_H
 #define GES_VALUE_MESSAGE_H
 
+#include <ges/native/message.h>
+
 #include "value/list.h"
 
 /* From a name and labels that are texts of the right form. */
@@ -21,16 +23,8 @@ GES_INLINE size_t ges_label_count(GesValue signature)
 GES_INLINE GesValue ges_begin_message(GesContext *context, GesValue signature, GesValue tags,
                                       size_t count)
 {
-    GesList *message = ges_allocate_object(
-        context, sizeof *message + (GES_MESSAGE_ARGUMENTS + count) * sizeof(GesValue),
-        GES_LAYOUT_LIST);
-    if (GES_LIKELY(message)) {
-        message->length = GES_MESSAGE_ARGUMENTS;
-        message->capacity = (uint32_t)(GES_MESSAGE_ARGUMENTS + count);
-        message->items[GES_MESSAGE_SIGNATURE] = ges_retain(signature);
-        message->items[GES_MESSAGE_TAGS] = ges_retain(tags);
-    }
-    return ges_wrap(GES_MESSAGE, message);
+    return ges_open_message(ges_allocate_object(context, ges_message_size(count), GES_LAYOUT_LIST),
+                            signature, tags, count);
 }
 
 GesValue ges_make_message(GesContext *context, GesValue signature, GesValue tags,

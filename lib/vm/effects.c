@@ -23,11 +23,10 @@ static int64_t microseconds_in(GesValue delay)
 
 static GesValue fill_message(GesMachine *machine, const GesNode *node, GesValue tags)
 {
-    GesValue *slots = machine->slots;
     const GesValue message =
-        ges_begin_message(&machine->context, slots[node->operands[0]], tags, node->detail);
-    for (uint32_t i = 1; i <= node->detail && !ges_is_nothing(message); i++)
-        ges_list_put(message, ges_fetch(slots, node->operands[i]));
+        ges_begin_message(&machine->context, machine->slots[node->operands[0]], tags, node->detail);
+    if (!ges_is_nothing(message))
+        ges_put_arguments(machine->slots, node, message);
     return message;
 }
 
@@ -62,10 +61,8 @@ bool ges_run_send(GesMachine *machine)
     const GesValue message = site->fixed
                                  ? fill_message(machine, node, site->tags)
                                  : compose_message(machine, node, ges_gather(machine, node));
-    const unsigned flags = (node->flags & GES_NODE_PUBLISH ? GES_SEND_PUBLISH : 0) |
-                           (node->flags & GES_NODE_ANSWERS ? GES_SEND_ANSWERS : 0);
-    return !ges_is_nothing(message) && machine->send(machine->context.host, message, flags, delay,
-                                                     site->fixed ? &site->cache : NULL);
+    return !ges_is_nothing(message) && machine->send(machine->context.host, message, site->flags,
+                                                     delay, site->fixed ? &site->cache : NULL);
 }
 
 /* The arguments are put in the constructor's order and converted to its parameters' types. */

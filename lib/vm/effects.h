@@ -29,6 +29,15 @@ GES_INLINE bool ges_pay_for_width(GesContext *context, const GesNode *node)
     return !ges_is_wide(node) || ges_spend(context, 2 * (uint64_t)node->count);
 }
 
+GES_INLINE void ges_put_arguments(GesValue *slots, const GesNode *send, GesValue message)
+{
+    GesList *list = ges_list_of(message);
+    const uint32_t count = send->detail;
+    for (uint32_t i = 0; i < count; i++)
+        ges_put(&list->items[GES_MESSAGE_ARGUMENTS + i], ges_fetch(slots, send->operands[1 + i]));
+    list->length = GES_MESSAGE_ARGUMENTS + count;
+}
+
 /* Borrows a node's operands into the code's row for them. */
 GES_INLINE GesValue *ges_gather(const GesMachine *machine, const GesNode *node)
 {
@@ -42,7 +51,5 @@ GES_INLINE GesValue *ges_gather(const GesMachine *machine, const GesNode *node)
 GesValue ges_run_operation(GesMachine *machine);
 /* Sets the machine's next step and its fuel itself. */
 void ges_run_parse(GesMachine *machine);
-
-GesOutcome ges_interpret(GesMachine *machine);
 
 #endif

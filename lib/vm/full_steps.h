@@ -145,7 +145,15 @@ GES_INLINE Next step_end(Run *run)
 
 GES_INLINE Next step_send(Run *run)
 {
-    return may_run(run) ? deliver(run, ges_make_boolean(ges_run_send(run->machine))) : LEAVE;
+    const GesStep *step = run->step;
+    GesValue message;
+    if (!may_run(run))
+        return LEAVE;
+    if (GES_UNLIKELY(!ges_quick_message(context_of(run), step->site, left(run), step->node->detail,
+                                        &message)))
+        return deliver(run, ges_make_boolean(ges_run_send(run->machine)));
+    ges_put_arguments(slot(run, 0), step->node, message);
+    return deliver(run, ges_make_boolean(ges_quick_send(run->machine, step->site, message)));
 }
 
 GES_INLINE Next step_rare(Run *run)

@@ -44,8 +44,7 @@ __attribute__((noinline)) static void store_passed(GesContext *context, GesValue
 #ifndef __clang__
 __attribute__((optimize("no-crossjumping", "no-tree-tail-merge", "no-gcse")))
 #endif
-GesOutcome
-ges_interpret(GesMachine *machine)
+void ges_interpret(GesMachine *machine)
 {
     Run run = {.step = machine->step,
                .slots = (char *)machine->slots,
@@ -93,8 +92,4 @@ dispatch:
 leave:
     machine->step = run.step;
     machine->fuel = run.fuel;
-    if (machine->context.stop)
-        return GES_HANDLER_STOPPED;
-    return run.step->full == GES_STEP_end && run.fuel > run.step->clock ? GES_HANDLER_ENDED
-                                                                        : GES_HANDLER_PAUSED;
 }

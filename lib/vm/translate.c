@@ -173,6 +173,8 @@ static void join_steps(GesStep *steps, uint32_t count)
 static void prepare_site(GesContext *context, const GesCode *code, const GesNode *node,
                          GesSendSite *site)
 {
+    site->flags = (node->flags & GES_NODE_PUBLISH ? GES_SEND_PUBLISH : 0) |
+                  (node->flags & GES_NODE_ANSWERS ? GES_SEND_ANSWERS : 0);
     const uint32_t first = 1 + node->detail;
     const uint32_t count = node->count - first - (node->flags & GES_NODE_DELAYED ? 1 : 0);
     for (uint32_t i = 0; i < count; i++) {
@@ -184,6 +186,7 @@ static void prepare_site(GesContext *context, const GesCode *code, const GesNode
     site->tags = ges_make_tags(context, code->operands, count);
     site->fixed = !(node->flags & GES_NODE_INDIRECT) && !ges_is_wide(node) &&
                   ges_kind_of(site->tags) != GES_ERROR;
+    site->plain = site->fixed && !(node->flags & GES_NODE_DELAYED);
 }
 
 static void make_step(GesMachine *machine, GesCode *code, uint32_t at, bool instrumented)

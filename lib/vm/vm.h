@@ -5,6 +5,7 @@
 #include <ges/native.h>
 
 #include "analysis/flow.h"
+#include "vm/kinds.h"
 
 /* What an extension or an external constructor was linked to. */
 typedef struct GesImport {
@@ -53,8 +54,49 @@ GES_INLINE GesValue *ges_machine_begin(GesMachine *machine, GesCode *code,
     return &code->slots[handler->first_slot + 1];
 }
 
-/* Runs up to `allowance` portable instructions, and says how many. */
-GesOutcome ges_machine_run(GesMachine *machine, int64_t allowance, int64_t *used);
+/* Runs steps from the machine's own until it pauses, stops or ends. */
+void ges_interpret(GesMachine *machine);
+
+GES_INLINE bool ges_can_go_on(const GesMachine *machine)
+{
+    return !machine->context.stop && machine->fuel > machine->step->clock;
+}
+
+/* Runs up to `allowance` portable instructions, and says how many. Generated code that runs a
+ * handler to its end leaves nothing in the slots. */
+GES_INLINE GesOutcome ges_machine_run(GesMachine *machine, int64_t allowance, int64_t *used)
+{
+    machine->fuel = allowance - machine->ahead + machine->step->clock;
+    const bool native = machine->step->kind == GES_STEP_native &&
+                        machine->step == &machine->steps[machine->handler->first_node] &&
+                        ges_can_go_on(machine);
+    if (native)
+        machine->code->native->units[machine->step->unit](machine);
+    const bool interprets =
+        ges_can_go_on(machine) && !(native && machine->step->full == GES_STEP_end);
+    if (interprets)
+        ges_interpret(machine);
+    const GesOutcome outcome =
+        GES_UNLIKELY(machine->context.stop) ? GES_HANDLER_STOPPED
+        : GES_LIKELY(machine->step->full == GES_STEP_end && ges_can_go_on(machine))
+            ? GES_HANDLER_ENDED
+            : GES_HANDLER_PAUSED;
+    /* The instruction that ends or stops a handler counts too. */
+    const int64_t remaining =
+        machine->fuel - machine->step->clock - (outcome != GES_HANDLER_PAUSED);
+    *used = remaining > 0 ? allowance - remaining : allowance;
+    machine->ahead = -remaining;
+    if (outcome == GES_HANDLER_ENDED) {
+        if (interprets)
+            ges_release_slots(&machine->context, &machine->slots[machine->handler->first_slot],
+                              machine->handler->slot_count);
+        machine->step = NULL;
+    }
+    if (GES_UNLIKELY(machine->instruments.slice_finished))
+        machine->instruments.slice_finished(machine->instruments.user);
+    return outcome;
+}
+
 /* Abandons the handler under way, and frees what it held. */
 void ges_machine_abandon(GesMachine *machine);
 GesLocation ges_machine_location(const GesMachine *machine);

@@ -225,7 +225,8 @@ bool ges_host_is_idle(const GesHost *host);
 size_t ges_host_pending(const GesHost *host);
 /* Microseconds until the next delayed message, or -1 if there is none. */
 int64_t ges_host_next_delay(const GesHost *host);
-/* Microseconds for which a ready host has had no work, or -1 if it has some. */
+/* Microseconds for which a ready host has had no work, or -1 if it has some.
+ * On the default clock, it goes up in steps of the system's tick, a few milliseconds. */
 int64_t ges_host_idle_duration(GesHost *host);
 
 #ifdef __cplusplus

@@ -156,6 +156,13 @@ GES_INLINE GesValue ges_take(GesValue *place)
     return value;
 }
 
+/* Appends to a list or message that has room. Takes the item. */
+GES_INLINE void ges_list_put(GesValue list, GesValue item)
+{
+    GesList *row = ges_list_of(list);
+    ges_put(&row->items[row->length++], item);
+}
+
 GES_INLINE void ges_release_slots(GesContext *context, GesValue *slots, size_t count)
 {
     for (size_t i = 0; i < count; i++)

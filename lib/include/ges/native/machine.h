@@ -2,6 +2,7 @@
 #ifndef GES_NATIVE_MACHINE_H
 #define GES_NATIVE_MACHINE_H
 
+#include <ges/native/message.h>
 #include <ges/native/quick.h>
 
 /* The recipients that a send last had. They hold while the host's generation is the same. */
@@ -11,7 +12,9 @@ typedef struct GesRouteCache {
 } GesRouteCache;
 
 typedef struct GesSendSite {
-    bool fixed; /* its signature and tags are constants */
+    bool fixed;     /* its signature and tags are constants */
+    bool plain;     /* and it has no delay */
+    unsigned flags; /* for the hook */
     GesValue tags;
     GesRouteCache cache;
 } GesSendSite;
@@ -62,6 +65,22 @@ typedef struct GesMachine {
     GesSendHook *send;
     GesInstruments instruments;
 } GesMachine;
+
+/* Begins the message of a plain send, if a block is at hand. */
+GES_INLINE bool ges_quick_message(GesContext *context, const GesSendSite *site, GesValue signature,
+                                  size_t count, GesValue *message)
+{
+    GesList *block = GES_LIKELY(site->plain)
+                         ? ges_reuse_block(context, ges_message_size(count), GES_LAYOUT_LIST)
+                         : NULL;
+    *message = ges_open_message(block, signature, ges_load(&site->tags), count);
+    return block != NULL;
+}
+
+GES_INLINE bool ges_quick_send(GesMachine *machine, GesSendSite *site, GesValue message)
+{
+    return machine->send(machine->context.host, message, site->flags, 0, &site->cache);
+}
 
 /* Each runs the machine's current step, with its operands in their slots. The
  * first says whether the host accepted the message, and the second whether there was an item. */
