@@ -1,5 +1,6 @@
 /* The analysis from end to end: which units a program needs, and the passes over each. */
 #include "analysis/unit.h"
+#include "analysis/vacate.h"
 #include "program/model.h"
 
 /* Each round uncovers work for the next: a folded constant settles a test, which kills a move. */
@@ -111,6 +112,8 @@ bool ges_analyze(GesContext *context, const GesProgramData *data, const GesLayou
         prepared && !ges_analysis_failed(&analysis) && ges_arrange(&analysis, arena, flow);
     if (done)
         flow->constants = ges_take(&analysis.constants.members);
+    for (uint32_t i = 0; done && optimize && i < flow->unit_count; i++)
+        ges_find_vacated_fields(flow, &flow->units[i]);
     ges_set_drop(context, &analysis.constants);
     ges_arena_drop(&analysis.arena);
     return done;

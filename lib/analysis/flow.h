@@ -69,6 +69,7 @@ typedef struct GesNode {
     uint8_t jumps_on;   /* GES_ON_TRUE and the like */
     bool joins;         /* in a flow, something jumps here */
     bool entry;         /* and generated code can take over here */
+    bool vacates;       /* `spent` is live, but for its member whose name is in slot `detail` */
     uint16_t address;   /* of the portable instruction */
     uint16_t depth;     /* of inlined calls */
     uint32_t registers; /* portable ones in use in this unit */

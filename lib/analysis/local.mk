@@ -9,4 +9,6 @@ libges_la_SOURCES += \
 	lib/analysis/liveness.h \
 	lib/analysis/propagate.c \
 	lib/analysis/simplify.c \
-	lib/analysis/unit.h
+	lib/analysis/unit.h \
+	lib/analysis/vacate.c \
+	lib/analysis/vacate.h

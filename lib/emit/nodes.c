@@ -93,9 +93,24 @@ static void emit_finish(GesEmitter *emitter)
     ges_emit_edges(emitter, NULL);
 }
 
-static void emit_effect(GesEmitter *emitter, const char *statement)
+static void emit_unpack(GesEmitter *emitter)
 {
-    emit_through_slots(emitter, statement);
+    const GesNode *node = emitter->node;
+    const bool quick = node->count == 3 && !repeats_operand(node, 1) && !repeats_operand(node, 2);
+    if (quick) {
+        ges_line(emitter,
+                 "if (GES_LIKELY(holds = ges_quick_pair(context, v%" PRIu32
+                 ", &result, &second))) {",
+                 held_slot(emitter));
+        ges_line(emitter, "ges_retain(result), ges_retain(second);");
+        ges_drop_operands(emitter, 0);
+        ges_line(emitter, "%s = result, %s = second;", ges_operand(emitter, 1).text,
+                 ges_operand(emitter, 2).text);
+        ges_line(emitter, "} else {");
+    }
+    emit_through_slots(emitter, "holds = ges_run_unpack(machine);");
+    if (quick)
+        ges_line(emitter, "}");
     ges_emit_edges(emitter, "!holds");
 }
 
@@ -177,9 +192,12 @@ void ges_emit_node(GesEmitter *emitter)
     case GES_ACT_OPERATE: ges_emit_operate(emitter); break;
     case GES_ACT_NEXT: emit_next(emitter); break;
     case GES_ACT_ADD: emit_add(emitter); break;
-    case GES_ACT_UNPACK: emit_effect(emitter, "holds = ges_run_unpack(machine);"); break;
+    case GES_ACT_UNPACK: emit_unpack(emitter); break;
     case GES_ACT_FINISH: emit_finish(emitter); break;
-    case GES_ACT_EXTERNAL: emit_effect(emitter, "result = ges_run_external(machine);"); break;
+    case GES_ACT_EXTERNAL:
+        emit_through_slots(emitter, "result = ges_run_external(machine);");
+        ges_emit_edges(emitter, NULL);
+        break;
     case GES_ACT_SEND: emit_send(emitter); break;
     case GES_ACT_CALL: emit_call(emitter); break;
     case GES_ACT_RETURN:

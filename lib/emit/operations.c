@@ -121,6 +121,9 @@ static void emit_call(GesEmitter *emitter)
     const GesNode *node = emitter->node;
     const GesOperation *operation = ges_operation((GesOperationId)node->operation);
     const bool takes = operation->arity == GES_UPDATING && !(node->flags & GES_NODE_NUMERIC);
+    if (node->vacates && ges_is_live(&emitter->liveness, emitter->at, node->spent))
+        ges_line(emitter, "ges_vacate(context, %s, v%" PRIu32 ", slots[%" PRIu32 "]);",
+                 ges_operand(emitter, 0).text, node->spent, node->detail);
     if (ges_member_name(emitter->flow, node))
         ges_line(emitter,
                  "result = ges_cached_member(context, %s, %s, &steps[%" PRIu32 "].member);",

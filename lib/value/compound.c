@@ -10,25 +10,25 @@
 #include "value/list.h"
 #include "value/map.h"
 
-/* A lockstep or Cartesian iterator has these parts for each source. */
-enum { SOURCE, CHILD, CURRENT, TUPLE_PARTS };
-/* The others have the left iterator, then these for each source on its right. */
+/* An intersection or a difference has the left iterator, then these for each source on its right.
+ */
 enum { RIGHT, USED, FILTER_PARTS };
 
 static GesValue iterate_tuples(GesContext *context, GesIteration iteration, const GesValue *sources,
                                size_t count)
 {
     GesIterator *iterator = ges_spend(context, count)
-                                ? ges_new_iterator(context, iteration, count * TUPLE_PARTS)
+                                ? ges_new_iterator(context, iteration, count * GES_TUPLE_PARTS)
                                 : NULL;
     const GesValue made = ges_wrap(GES_ITERATOR, iterator);
     for (size_t i = 0; iterator && i < count; i++) {
-        GesValue *parts = &iterator->parts[i * TUPLE_PARTS];
+        GesValue *parts = &iterator->parts[i * GES_TUPLE_PARTS];
         /* An external value is read once, however often its iterator starts again. */
-        parts[SOURCE] = ges_kind_of(sources[i]) == GES_EXTERNAL ? ges_fields_of(context, sources[i])
-                                                                : ges_retain(sources[i]);
-        parts[CHILD] = ges_op_iterate(context, parts[SOURCE]);
-        if (ges_is_nothing(parts[CHILD])) {
+        parts[GES_TUPLE_SOURCE] = ges_kind_of(sources[i]) == GES_EXTERNAL
+                                      ? ges_fields_of(context, sources[i])
+                                      : ges_retain(sources[i]);
+        parts[GES_TUPLE_CHILD] = ges_op_iterate(context, parts[GES_TUPLE_SOURCE]);
+        if (ges_is_nothing(parts[GES_TUPLE_CHILD])) {
             ges_drop(context, made);
             return GES_NOTHING_VALUE;
         }
@@ -50,48 +50,50 @@ GesValue ges_op_iterate_cartesian(GesContext *context, const GesValue *operands,
 
 GES_INLINE bool advance_source(GesContext *context, GesValue *parts)
 {
-    GesIterator *child = ges_pointer_of(parts[CHILD]);
-    if (GES_LIKELY(child && child->iteration <= GES_OVER_INTEGERS && child->remaining)) {
-        ges_store(context, &parts[CURRENT], ges_simple_next(child));
+    GesIterator *child = ges_simple_child(parts);
+    if (child) {
+        ges_store(context, &parts[GES_TUPLE_CURRENT], ges_simple_next(child));
         return true;
     }
-    ges_store(context, &parts[CURRENT], GES_NOTHING_VALUE);
-    return ges_iterator_advance(context, parts[CHILD], &parts[CURRENT]);
+    ges_store(context, &parts[GES_TUPLE_CURRENT], GES_NOTHING_VALUE);
+    return ges_iterator_advance(context, parts[GES_TUPLE_CHILD], &parts[GES_TUPLE_CURRENT]);
 }
 
 /* `cursor` says whether a Cartesian iterator has begun; after that it runs like an odometer. */
 GES_INLINE bool advance_tuple(GesContext *context, GesIterator *iterator)
 {
-    const size_t count = iterator->part_count / TUPLE_PARTS;
+    const size_t count = iterator->part_count / GES_TUPLE_PARTS;
     size_t first = 0;
     if (!ges_spend(context, count))
         return false;
     if (iterator->iteration == GES_OVER_CARTESIAN && iterator->cursor) {
-        for (first = count; !advance_source(context, &iterator->parts[(first - 1) * TUPLE_PARTS]);)
+        for (first = count;
+             !advance_source(context, &iterator->parts[(first - 1) * GES_TUPLE_PARTS]);)
             if (--first == 0)
                 return false;
         for (size_t i = first; i < count; i++) {
-            GesValue *parts = &iterator->parts[i * TUPLE_PARTS];
-            ges_store(context, &parts[CHILD], ges_op_iterate(context, parts[SOURCE]));
+            GesValue *parts = &iterator->parts[i * GES_TUPLE_PARTS];
+            ges_store(context, &parts[GES_TUPLE_CHILD],
+                      ges_op_iterate(context, parts[GES_TUPLE_SOURCE]));
         }
     }
     iterator->cursor = 1;
     for (size_t i = first; i < count; i++)
-        if (!advance_source(context, &iterator->parts[i * TUPLE_PARTS]))
+        if (!advance_source(context, &iterator->parts[i * GES_TUPLE_PARTS]))
             return false;
     return true;
 }
 
 GES_INLINE GesValue component_of(const GesIterator *iterator, size_t index)
 {
-    return index < iterator->part_count / TUPLE_PARTS
-               ? ges_load(&iterator->parts[index * TUPLE_PARTS + CURRENT])
+    return index < iterator->part_count / GES_TUPLE_PARTS
+               ? ges_load(&iterator->parts[index * GES_TUPLE_PARTS + GES_TUPLE_CURRENT])
                : GES_NOTHING_VALUE;
 }
 
 static GesValue make_tuple(GesContext *context, const GesIterator *iterator)
 {
-    const size_t count = iterator->part_count / TUPLE_PARTS;
+    const size_t count = iterator->part_count / GES_TUPLE_PARTS;
     const GesValue tuple = ges_require_within(context, GES_MAX_GENERATED_COLLECTION_ITEMS, count)
                                ? ges_make_list(context, count)
                                : GES_NOTHING_VALUE;

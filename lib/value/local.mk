@@ -7,6 +7,7 @@ pkginclude_HEADERS += \
 nativeincludedir = $(pkgincludedir)/native
 nativeinclude_HEADERS = \
 	lib/include/ges/native/context.h \
+	lib/include/ges/native/loops.h \
 	lib/include/ges/native/machine.h \
 	lib/include/ges/native/message.h \
 	lib/include/ges/native/object.h \

@@ -176,3 +176,10 @@ GesValue ges_cached_member(GesContext *context, GesValue name, GesValue object,
     }
     return ges_retain(map->values[index]);
 }
+
+void ges_give_up_member(GesContext *context, GesValue map, GesValue name)
+{
+    size_t at = 0;
+    if (ges_quick_find(name, map, 0, &at) && at && ges_object_of(map)->count == 1)
+        ges_store(context, &ges_map_of(map)->values[at - 1], GES_NOTHING_VALUE);
+}

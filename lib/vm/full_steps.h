@@ -61,8 +61,12 @@ GES_INLINE Next step_updating(Run *run)
 {
     if (!may_run(run))
         return LEAVE;
-    if (run->step->node->spent != GES_NO_SLOT)
-        ges_release_slots(context_of(run), &slot(run, 0)[run->step->node->spent], 1);
+    const GesNode *node = run->step->node;
+    GesValue *slots = slot(run, 0);
+    if (node->vacates)
+        ges_vacate(context_of(run), left(run), slots[node->spent], slots[node->detail]);
+    else if (node->spent != GES_NO_SLOT)
+        ges_release_slots(context_of(run), &slots[node->spent], 1);
     return deliver(run, run->step->operation->binary(context_of(run), claim(run, run->step->left),
                                                      right(run)));
 }

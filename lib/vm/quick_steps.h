@@ -110,6 +110,17 @@ GES_INLINE Next step_advance(Run *run)
     return jump_if(run, !more);
 }
 
+GES_INLINE Next step_pair(Run *run)
+{
+    GesValue first;
+    GesValue second;
+    if (!ges_quick_pair(context_of(run), left(run), &first, &second))
+        return NOT_QUICK;
+    ges_retain(second);
+    ges_store(context_of(run), slot(run, run->step->right), ges_retain(first));
+    return give(run, second);
+}
+
 /* A jump back to the head of a loop, and that head. */
 GES_INLINE Next step_loop(Run *run)
 {
@@ -138,28 +149,26 @@ GES_INLINE Next conclude(Run *run, bool holds, bool stores, bool jumps)
     return jump_if(run, holds == run->step->sense);
 }
 
-#define COMPARISON_FORM(step, name, stores, jumps)             \
-    GES_INLINE Next step(Run *run)                             \
-    {                                                          \
-        bool holds = false;                                    \
-        return ges_quick_##name(left(run), right(run), &holds) \
-                   ? conclude(run, holds, stores, jumps)       \
-                   : NOT_QUICK;                                \
+#define COMPARISON_FORM(step, condition, stores, jumps)                       \
+    GES_INLINE Next step(Run *run)                                            \
+    {                                                                         \
+        bool holds = false;                                                   \
+        return (condition) ? conclude(run, holds, stores, jumps) : NOT_QUICK; \
     }
 
-#define COMPARISON(name)                               \
-    COMPARISON_FORM(step_##name, name, true, false)    \
-    COMPARISON_FORM(step_if_##name, name, false, true) \
-    COMPARISON_FORM(step_##name##_if, name, true, true)
+#define COMPARISON_BY(name, condition)                      \
+    COMPARISON_FORM(step_##name, condition, true, false)    \
+    COMPARISON_FORM(step_if_##name, condition, false, true) \
+    COMPARISON_FORM(step_##name##_if, condition, true, true)
 
-#define ges_quick_contains(...) ges_quick_contains(context_of(run), __VA_ARGS__)
+#define COMPARISON(name) COMPARISON_BY(name, ges_quick_##name(left(run), right(run), &holds))
 
 COMPARISON(less)
 COMPARISON(less_or_equal)
 COMPARISON(equal)
 COMPARISON(and)
 COMPARISON(or)
-COMPARISON(contains)
 COMPARISON(check_kinds)
+COMPARISON_BY(contains, ges_quick_contains(context_of(run), left(run), right(run), &holds))
 
 #endif

@@ -117,6 +117,11 @@ static GesStepKind quick_kind(const GesFlow *flow, const GesNode *node, GesStep 
         return quick_operation(flow, node, step);
     if (node->action == GES_ACT_NEXT)
         return GES_STEP_advance;
+    if (node->action == GES_ACT_UNPACK && node->count == 3) {
+        step->right = offset_of(node->operands[1]);
+        step->result = offset_of(node->operands[2]);
+        return GES_STEP_pair;
+    }
     if ((node->action == GES_ACT_ADD || node->action == GES_ACT_FINISH) &&
         node->detail == GES_LIST_BUILDER)
         return node->action == GES_ACT_ADD ? GES_STEP_append : GES_STEP_finish;

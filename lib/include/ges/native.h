@@ -46,9 +46,10 @@ struct GesNative {
     int64_t fuel = machine->fuel;                  \
     size_t at = (size_t)(machine->step - steps);   \
     GesValue result = GES_NOTHING_VALUE;           \
+    GesValue second = GES_NOTHING_VALUE;           \
     GesValue *place = NULL;                        \
     bool holds = false;                            \
-    (void)context, (void)slots, (void)result, (void)place, (void)holds
+    (void)context, (void)slots, (void)result, (void)second, (void)place, (void)holds
 
 #define GES_NATIVE_LOCAL(name) GesValue name __attribute__((unused)) = GES_NOTHING_VALUE
 

@@ -1,0 +1,156 @@
+/* The quick cases of iterators and builders, under the rules of quick.h. */
+#ifndef GES_NATIVE_LOOPS_H
+#define GES_NATIVE_LOOPS_H
+
+#include <ges/native/context.h>
+
+/* Each fills in an iterator that has room for one part. The first takes `holder`. */
+GES_INLINE void ges_iterate_items(GesIterator *iterator, GesValue holder, const GesValue *items,
+                                  size_t count)
+{
+    iterator->part_count = 1;
+    iterator->iteration = GES_OVER_ITEMS;
+    iterator->remaining = (int64_t)count;
+    iterator->cursor = (uintptr_t)items;
+    iterator->step = sizeof *items;
+    ges_put(iterator->parts, holder);
+}
+
+GES_INLINE void ges_iterate_integers(GesIterator *iterator, const GesRange *range)
+{
+    iterator->part_count = 0;
+    iterator->iteration = GES_OVER_INTEGERS;
+    iterator->remaining = range->length;
+    iterator->cursor = (uint64_t)range->from.integer;
+    iterator->step = (uint64_t)range->step.integer;
+}
+
+/* An iterator over a list, dice or an exact range, if a block is at hand. */
+GES_INLINE bool ges_quick_iterate(GesContext *context, GesValue source, GesValue *result)
+{
+    const bool items = source.tag - (GES_DICE | GES_COUNTED) <= 1;
+    if (!items && (source.tag != (GES_RANGE | GES_COUNTED) || !ges_range_of(source)->exact))
+        return false;
+    GesIterator *iterator =
+        ges_reuse_block(context, sizeof *iterator + sizeof(GesValue), GES_LAYOUT_ITERATOR);
+    if (GES_UNLIKELY(!iterator))
+        return false;
+    if (items)
+        ges_iterate_items(iterator, ges_retain(source), ges_list_of(source)->items,
+                          ges_list_of(source)->length);
+    else
+        ges_iterate_integers(iterator, ges_range_of(source));
+    *result = ges_wrap(GES_ITERATOR, iterator);
+    return true;
+}
+
+/* The next item of an iterator over items or integers that has one. A list that
+ * only the iterator holds gives its items away, so each can be freed while it is warm. */
+GES_INLINE GesValue ges_simple_next(GesIterator *iterator)
+{
+    const uint64_t at = iterator->cursor;
+    iterator->remaining--;
+    iterator->cursor = at + iterator->step;
+    if (iterator->iteration == GES_OVER_INTEGERS)
+        return ges_make_integer((int64_t)at);
+    GesValue *place = (GesValue *)(uintptr_t)at;
+    const GesValue item = ges_load(place);
+    if (ges_is_counted(item)) {
+        if (ges_object_of(iterator->parts[0])->count == 1)
+            place->tag = GES_NOTHING;
+        else
+            ges_retain_object(ges_object_of(item));
+    }
+    return item;
+}
+
+GES_INLINE bool ges_quick_next(GesContext *context, GesValue value, GesValue *item, bool *more)
+{
+    GesIterator *iterator = ges_pointer_of(value);
+    if (GES_UNLIKELY(value.tag != (GES_ITERATOR | GES_COUNTED)) ||
+        GES_UNLIKELY(iterator->iteration > GES_OVER_INTEGERS))
+        return false;
+    *more = iterator->remaining != 0;
+    if (GES_UNLIKELY(!*more))
+        return true;
+    if (GES_UNLIKELY(context->loops == 0))
+        return false;
+    context->loops--;
+    *item = ges_simple_next(iterator);
+    return true;
+}
+
+/* A lockstep or Cartesian iterator has these parts for each source. */
+enum { GES_TUPLE_SOURCE, GES_TUPLE_CHILD, GES_TUPLE_CURRENT, GES_TUPLE_PARTS };
+
+/* The iterator of such a source, if ges_simple_next() applies to it. */
+GES_INLINE GesIterator *ges_simple_child(const GesValue *parts)
+{
+    GesIterator *child = ges_pointer_of(parts[GES_TUPLE_CHILD]);
+    return GES_LIKELY(child && child->iteration <= GES_OVER_INTEGERS && child->remaining) ? child
+                                                                                          : NULL;
+}
+
+/* The next pair of two sources or the next entry of a map, if there is one. Both are borrowed. */
+GES_INLINE bool ges_quick_pair(GesContext *context, GesValue value, GesValue *first,
+                               GesValue *second)
+{
+    GesIterator *iterator = ges_pointer_of(value);
+    if (value.tag != (GES_ITERATOR | GES_COUNTED) || !iterator->remaining || !context->loops)
+        return false;
+    if (iterator->iteration == GES_OVER_ENTRIES) {
+        const GesMap *map = ges_map_of(iterator->parts[0]);
+        *first = ges_load(&map->shape->keys[iterator->cursor]);
+        *second = ges_load(&map->values[iterator->cursor++]);
+        iterator->remaining--;
+        context->loops--;
+        return true;
+    }
+    const bool lockstep = iterator->iteration == GES_OVER_LOCKSTEP;
+    if ((!lockstep && iterator->iteration != GES_OVER_CARTESIAN) || !iterator->cursor ||
+        iterator->part_count != 2 * GES_TUPLE_PARTS || context->work < 2)
+        return false;
+    GesValue *outer = iterator->parts;
+    GesValue *inner = outer + GES_TUPLE_PARTS;
+    GesIterator *child = ges_simple_child(inner);
+    if (!child || (lockstep && !ges_simple_child(outer)))
+        return false;
+    if (lockstep)
+        ges_store(context, &outer[GES_TUPLE_CURRENT],
+                  ges_simple_next(ges_pointer_of(outer[GES_TUPLE_CHILD])));
+    *first = ges_load(&outer[GES_TUPLE_CURRENT]);
+    *second = ges_simple_next(child);
+    ges_store(context, &inner[GES_TUPLE_CURRENT], *second);
+    context->work -= 2;
+    context->loops--;
+    return true;
+}
+
+/* Takes a value, and gives what is left of it once it is closed. */
+GES_INLINE GesValue ges_closed(GesContext *context, GesValue value)
+{
+    if (value.tag != (GES_ITERATOR | GES_COUNTED))
+        return value;
+    ges_drop(context, value);
+    return GES_NOTHING_VALUE;
+}
+
+/* The place for one more item in a list builder, which the caller fills; or NULL. */
+GES_INLINE GesValue *ges_quick_append(const GesContext *context, GesValue builder)
+{
+    GesList *list = ges_list_of(builder);
+    if (GES_UNLIKELY(builder.tag != (GES_LIST_BUILDER | GES_COUNTED) ||
+                     list->length == list->capacity ||
+                     list->length >= context->limits[GES_MAX_GENERATED_COLLECTION_ITEMS]))
+        return NULL;
+    return &list->items[list->length++];
+}
+
+/* Takes a list builder, and gives its list. */
+GES_INLINE bool ges_quick_finish(GesValue builder, GesValue *result)
+{
+    *result = (GesValue){GES_LIST | GES_COUNTED, builder.bits};
+    return builder.tag == (GES_LIST_BUILDER | GES_COUNTED);
+}
+
+#endif
