@@ -41,6 +41,12 @@ static void emit_exits(GesEmitter *emitter)
     }
 }
 
+static void emit_label(GesEmitter *emitter, uint32_t at)
+{
+    if (emitter->flow->nodes[at].entry || emitter->flow->nodes[at].joins)
+        ges_line(emitter, "node_%" PRIu32 ":", at);
+}
+
 static void emit_unit(GesEmitter *emitter, uint32_t index)
 {
     const GesFlowUnit *unit = emitter->unit;
@@ -52,10 +58,11 @@ static void emit_unit(GesEmitter *emitter, uint32_t index)
     emit_entries(emitter);
     for (uint32_t at = unit->first_node; at < unit->first_node + unit->node_count;) {
         const uint32_t first = emitter->at = at;
-        if (emitter->flow->nodes[at].entry || emitter->flow->nodes[at].joins)
-            ges_line(emitter, "node_%" PRIu32 ":", at);
+        emit_label(emitter, at);
         const uint32_t typed = ges_emit_region(emitter);
         do {
+            if (at > first)
+                emit_label(emitter, at);
             emitter->at = at;
             emitter->node = &emitter->flow->nodes[at++];
             ges_emit_node(emitter);

@@ -15,11 +15,15 @@ typedef enum Type { OTHER, INTEGER, DOUBLE, VECTOR, POINT } Type;
 /* How a node is done. Up to KEEP, the result is a GesValue. */
 typedef enum Way {
     NO_WAY,
+    NOT_A_LIST,
+    SKIPPED,
     QUICK,
     QUICK_ON_INTEGERS,
     PART,
     KEEP,
     ON_DOUBLES,
+    CHOICE,
+    FUNCTION,
     AXIS,
     TRIPLE_SUM,
     TRIPLE_SCALE,
@@ -49,7 +53,8 @@ static const GesNode *node_at(const Region *region, uint32_t index)
 static int writer_of(const Region *region, uint32_t count, uint32_t operand)
 {
     while (count-- > 0)
-        if (node_at(region, count)->result == ges_slot_of(operand))
+        if (node_at(region, count)->result == ges_slot_of(operand) &&
+            region->terms[count].way != SKIPPED)
             return (int)count;
     return -1;
 }
@@ -103,6 +108,34 @@ static bool gives_truth(const GesNode *node)
     return !(ges_operation((GesOperationId)node->operation)->kinds & ~GES_KINDS_TRUTH);
 }
 
+/* The C function for an operation on one double, or NULL. */
+static const char *double_function(const GesFlow *flow, const GesNode *node)
+{
+    const GesValue *exponent =
+        node->operation == GES_DO_power ? ges_flow_constant(flow, node->operands[1]) : NULL;
+    if (exponent && ges_identical(*exponent, ges_make_number(0.5, GES_UNIT_NONE)))
+        return "ges_root_of";
+    if (exponent && ges_identical(*exponent, ges_make_integer(2)))
+        return "ges_square_of";
+    return node->operation == GES_DO_abs      ? "__builtin_fabs"
+           : node->operation == GES_DO_negate ? "-"
+                                              : NULL;
+}
+
+static Term plan_doubles(const Region *region, const GesNode *node, Type left, Type right)
+{
+    const bool fractional = left == DOUBLE || right == DOUBLE || node->operation == GES_DO_divide;
+    if (fractional && double_operator(node->operation))
+        return (Term){.way = ON_DOUBLES, .type = gives_truth(node) ? OTHER : DOUBLE};
+    if (fractional && (node->operation == GES_DO_min || node->operation == GES_DO_max))
+        return (Term){.way = CHOICE, .type = DOUBLE};
+    if (fractional && double_function(region->emitter->flow, node))
+        return (Term){.way = FUNCTION, .type = DOUBLE};
+    if ((node->operation == GES_DO_vector || node->operation == GES_DO_point) && node->count == 3)
+        return (Term){.way = TRIPLE_OF, .type = node->operation == GES_DO_point ? POINT : VECTOR};
+    return (Term){.way = NO_WAY};
+}
+
 static Term plan_spatial(const GesNode *node, Type left, Type right)
 {
     const bool pair = node->count == 2;
@@ -121,29 +154,27 @@ static Term plan_spatial(const GesNode *node, Type left, Type right)
     return (Term){.way = kept ? KEEP : NO_WAY};
 }
 
+static Term plan_property(const Region *region, const GesNode *node, Type source)
+{
+    const GesEmitter *emitter = region->emitter;
+    const GesValue *name = ges_member_name(emitter->flow, node);
+    const GesKinds likely = emitter->guesses[node - emitter->flow->nodes].operand[1].kinds;
+    if (name && ges_axis_named(*name) < 3 && source >= VECTOR)
+        return (Term){.way = AXIS, .type = DOUBLE};
+    return (Term){.way = source >= VECTOR || (!name && likely & GES_KINDS_TEXT) ? NO_WAY : PART};
+}
+
 static Term plan(const Region *region, const GesNode *node, Type left, Type right)
 {
-    const GesValue *name = ges_member_name(region->emitter->flow, node);
-    if (node->operation == GES_DO_property && name && ges_axis_named(*name) < 3 && right >= VECTOR)
-        return (Term){.way = AXIS, .type = DOUBLE};
     if (node->operation == GES_DO_property)
-        return (Term){
-            .way = right >= VECTOR ||
-                           (!name && region->emitter->guesses[node - region->emitter->flow->nodes]
-                                             .operand[1]
-                                             .kinds &
-                                         GES_KINDS_TEXT)
-                       ? NO_WAY
-                       : PART};
+        return plan_property(region, node, right);
+    if (ges_skips_to_product(region->emitter->flow, node))
+        return (Term){.way = NOT_A_LIST};
     if (left >= VECTOR || right >= VECTOR)
         return plan_spatial(node, left, right);
-    const bool scalars = is_scalar(left) && is_scalar(right);
-    if ((node->operation == GES_DO_vector || node->operation == GES_DO_point) && node->count == 3 &&
-        scalars)
-        return (Term){.way = TRIPLE_OF, .type = node->operation == GES_DO_point ? POINT : VECTOR};
-    if (scalars && double_operator(node->operation) &&
-        (left == DOUBLE || right == DOUBLE || node->operation == GES_DO_divide))
-        return (Term){.way = ON_DOUBLES, .type = gives_truth(node) ? OTHER : DOUBLE};
+    const Term on_doubles = plan_doubles(region, node, left, right);
+    if (is_scalar(left) && is_scalar(right) && on_doubles.way != NO_WAY)
+        return on_doubles;
     if (ges_has_quick_scalar(node) && left == INTEGER && right == INTEGER &&
         node->operation != GES_DO_check_kinds && node->operation != GES_DO_and &&
         node->operation != GES_DO_or)
@@ -155,28 +186,41 @@ static Term plan(const Region *region, const GesNode *node, Type left, Type righ
     return (Term){.way = node->operation == GES_DO_cast_number && is_scalar(left) ? KEEP : NO_WAY};
 }
 
-/* A cast of what is unboxed already is the same term again. */
+static bool plan_next(Region *region)
+{
+    const GesNode *node = node_at(region, region->count);
+    const Way before = region->count ? region->terms[region->count - 1].way : NO_WAY;
+    /* Those that join a product come from the nodes that were skipped. */
+    const bool follows_skip =
+        before == SKIPPED || (region->count > 1 && region->terms[region->count - 2].way == SKIPPED);
+    if (node->action != GES_ACT_OPERATE || node->count == 0 ||
+        (region->count && (node->entry || (node->joins && !follows_skip) ||
+                           (before != SKIPPED && node[-1].jumps_on))))
+        return false;
+    const Type left = operand_type(region, region->count, 0);
+    const Type right = node->count > 1 ? operand_type(region, region->count, 1) : INTEGER;
+    Term term = plan(region, node, left, right);
+    if (term.way == NO_WAY || (node->flags & GES_NODE_NUMERIC && term.type >= VECTOR) ||
+        (node->jumps_on && !gives_truth(node)))
+        return false;
+    /* A cast of what is unboxed already is the same term again. */
+    const int writer = writer_of(region, region->count, node->operands[0]);
+    if (term.way == KEEP && writer >= 0)
+        term.type = region->terms[writer].type;
+    region->terms[region->count++] = (Term){term.way, term.type, {left, right}};
+    while (term.way == NOT_A_LIST && region->first + region->count < node->jump.node)
+        region->terms[region->count++] = (Term){.way = SKIPPED};
+    return true;
+}
+
 static void plan_region(Region *region)
 {
     const GesFlowUnit *unit = region->emitter->unit;
-    for (; region->count < LONGEST_REGION &&
-           region->first + region->count < unit->first_node + unit->node_count;
-         region->count++) {
-        const GesNode *node = node_at(region, region->count);
-        if (node->action != GES_ACT_OPERATE || node->count == 0 ||
-            (region->count && (node->joins || node->entry || node[-1].jumps_on)))
-            return;
-        const Type left = operand_type(region, region->count, 0);
-        const Type right = node->count > 1 ? operand_type(region, region->count, 1) : INTEGER;
-        Term term = plan(region, node, left, right);
-        if (term.way == NO_WAY || (node->flags & GES_NODE_NUMERIC && term.type >= VECTOR) ||
-            (node->jumps_on && !gives_truth(node)))
-            return;
-        const int writer = writer_of(region, region->count, node->operands[0]);
-        if (term.way == KEEP && writer >= 0)
-            term.type = region->terms[writer].type;
-        region->terms[region->count] = (Term){term.way, term.type, {left, right}};
-    }
+    while (region->count + 3 < LONGEST_REGION &&
+           region->first + region->count < unit->first_node + unit->node_count && plan_next(region))
+        continue;
+    while (region->count && region->terms[region->count - 1].way <= SKIPPED)
+        region->count--;
 }
 
 static void guard(const Region *region, const char *condition)
@@ -247,30 +291,35 @@ static void emit_boxed(const Region *region, uint32_t index)
     ges_line(emitter, "const GesValue t%" PRIu32 " = %s;", index, ges_quick_result(node));
 }
 
+static GesPhrase double_expression(const Region *region, Way way)
+{
+    const GesFlow *flow = region->emitter->flow;
+    const GesNode *node = region->emitter->node;
+    if (way == AXIS)
+        return ges_phrase("%s.%c", as_triple(region, 1).text,
+                          "xyz"[ges_axis_named(*ges_member_name(flow, node))]);
+    const GesPhrase left = (way == DOT ? as_triple : as_double)(region, 0);
+    if (way == FUNCTION)
+        return ges_phrase("%s(%s)", double_function(flow, node), left.text);
+    const GesPhrase right =
+        node->count == 1 ? left : (way == DOT ? as_triple : as_double)(region, 1);
+    if (way != ON_DOUBLES)
+        return ges_phrase("%s(%s, %s)",
+                          way == DOT                      ? "ges_triple_dot"
+                          : node->operation == GES_DO_min ? "ges_lesser_of"
+                                                          : "ges_greater_of",
+                          left.text, right.text);
+    return ges_phrase("%s(%s %s (%s%s))", gives_truth(node) ? "ges_make_boolean" : "ges_rounded",
+                      left.text, double_operator(node->operation), right.text,
+                      node->operation == GES_DO_divide ? " + 0.0" : "");
+}
+
 static void emit_double(const Region *region, uint32_t index)
 {
-    GesEmitter *emitter = region->emitter;
-    const GesNode *node = emitter->node;
-    const Way way = region->terms[index].way;
-    const GesPhrase left =
-        way == AXIS ? (GesPhrase){""} : (way == DOT ? as_triple : as_double)(region, 0);
-    const GesPhrase right =
-        node->count == 1 ? left : (way == ON_DOUBLES ? as_double : as_triple)(region, 1);
-    if (way == AXIS)
-        ges_line(emitter, "const double t%" PRIu32 " = %s.%c;", index, right.text,
-                 "xyz"[ges_axis_named(*ges_member_name(emitter->flow, node))]);
-    else if (way == DOT)
-        ges_line(emitter, "const double t%" PRIu32 " = ges_triple_dot(%s, %s);", index, left.text,
-                 right.text);
-    else if (gives_truth(node))
-        ges_line(emitter, "const GesValue t%" PRIu32 " = ges_make_boolean(%s %s %s);", index,
-                 left.text, double_operator(node->operation), right.text);
-    else
-        ges_line(emitter, "const double t%" PRIu32 " = ges_rounded(%s %s %s);", index, left.text,
-                 double_operator(node->operation),
-                 node->operation == GES_DO_divide ? ges_phrase("(%s + 0.0)", right.text).text
-                                                  : right.text);
-    if (!gives_truth(node))
+    const bool truth = gives_truth(region->emitter->node);
+    ges_line(region->emitter, "const %s t%" PRIu32 " = %s;", truth ? "GesValue" : "double", index,
+             double_expression(region, region->terms[index].way).text);
+    if (!truth)
         guard(region, ges_phrase("ges_is_exact(t%" PRIu32 ")", index).text);
 }
 
@@ -300,9 +349,14 @@ static void emit_triple(const Region *region, uint32_t index)
 static void emit_term(const Region *region, uint32_t index)
 {
     const Term *term = &region->terms[index];
+    if (term->way == SKIPPED)
+        return;
     Type unboxed = OTHER;
     const GesPhrase first = held(region, 0, &unboxed);
-    if (term->way == KEEP && unboxed)
+    if (term->way == NOT_A_LIST)
+        guard(region,
+              unboxed ? "true" : ges_phrase("ges_kind_of(%s) != GES_LIST", first.text).text);
+    else if (term->way == KEEP && unboxed)
         ges_line(region->emitter, "const %s t%" PRIu32 " = %s;",
                  unboxed == DOUBLE ? "double" : "GesTriple", index, first.text);
     else if (term->way <= KEEP)
@@ -328,6 +382,8 @@ static void commit(const Region *region)
     const GesFlowUnit *unit = emitter->unit;
     for (uint32_t i = 0; i < region->count; i++) {
         const Type type = region->terms[i].type;
+        if (region->terms[i].way <= SKIPPED)
+            continue;
         if (is_output(region, i) && type >= VECTOR)
             ges_line(emitter, "GES_NATIVE_SPATIAL(r%" PRIu32 ", %s, t%" PRIu32 ", %" PRIu32 ");", i,
                      type == POINT ? "GES_POINT" : "GES_VECTOR", i, region->first + i);
@@ -340,6 +396,9 @@ static void commit(const Region *region)
         else
             ges_line(emitter, "(void)t%" PRIu32 ";", i);
     }
+    for (uint32_t i = 0; i < region->count; i++)
+        if (region->terms[i].way == NOT_A_LIST)
+            ges_line(emitter, "fuel += %" PRId32 ";", node_at(region, i)->jump.cost);
     for (uint32_t slot = unit->first_slot; slot < unit->first_slot + unit->slot_count; slot++)
         if (ges_is_live(&emitter->liveness, region->first, slot) &&
             (writer_of(region, region->count, slot) >= 0 ||

@@ -177,6 +177,11 @@ GesValue ges_cached_member(GesContext *context, GesValue name, GesValue object,
     return ges_retain(map->values[index]);
 }
 
+double ges_root_of(double number)
+{
+    return sqrt(number);
+}
+
 void ges_give_up_member(GesContext *context, GesValue map, GesValue name)
 {
     size_t at = 0;

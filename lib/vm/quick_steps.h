@@ -130,6 +130,17 @@ GES_INLINE Next step_loop(Run *run)
     return next == ONWARD ? ELSEWHERE : next;
 }
 
+/* The test for a list that comes before a multiplication, and that multiplication. */
+GES_INLINE Next step_product(Run *run)
+{
+    if (GES_UNLIKELY(ges_kind_of(left(run)) == GES_LIST))
+        return NOT_QUICK;
+    run->fuel += run->step->toll;
+    run->step = run->step->target;
+    const Next next = step_multiply(run);
+    return next == ONWARD ? ELSEWHERE : next;
+}
+
 GES_INLINE Next step_append(Run *run)
 {
     GesValue *place = ges_quick_append(context_of(run), left(run));

@@ -82,7 +82,10 @@ static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, Ges
     case GES_DO_and: return quick_comparison(node, step, GES_STEP_and);
     case GES_DO_or: return quick_comparison(node, step, GES_STEP_or);
     case GES_DO_contains: return quick_comparison(node, step, GES_STEP_contains);
-    case GES_DO_check_kinds: return quick_comparison(node, step, GES_STEP_check_kinds);
+    case GES_DO_check_kinds:
+        return ges_skips_to_product(flow, node)
+                   ? GES_STEP_product
+                   : quick_comparison(node, step, GES_STEP_check_kinds);
     case GES_DO_iterate:
         return node->jumps_on & ~GES_ON_NOTHING || node->result == GES_NO_SLOT
                    ? (GesStepKind)step->full

@@ -71,6 +71,24 @@ GES_INLINE bool ges_is_exact_double(GesValue value)
     return ges_is_plain_number(value) && ges_is_exact(ges_number_of(value));
 }
 
+/* The square root, from the library so that generated code needs no other. */
+double ges_root_of(double number);
+
+GES_INLINE double ges_square_of(double number)
+{
+    return ges_rounded(number * number);
+}
+
+GES_INLINE double ges_lesser_of(double left, double right)
+{
+    return right < left ? right : left;
+}
+
+GES_INLINE double ges_greater_of(double left, double right)
+{
+    return left < right ? right : left;
+}
+
 /* Boxes a vector or point, which only memory can stop. */
 #define GES_NATIVE_SPATIAL(name, kind, triple, node)                                   \
     const GesValue name = ges_box_triple(context, kind, GES_UNIT_NONE, triple);        \
