@@ -158,10 +158,25 @@ static void emit_map(GesEmitter *emitter)
     ges_drop_operands(emitter, UINT64_MAX);
 }
 
+/* Goes on from the quick case of an addition whose left operand is probably a list. */
+static void emit_push(GesEmitter *emitter)
+{
+    const GesNode *node = emitter->node;
+    if (node->operation != GES_DO_add || node->flags & GES_NODE_NUMERIC ||
+        !(node->operands[0] & GES_DIES) ||
+        !(emitter->guesses[emitter->at].operand[0].kinds & GES_KIND_BIT(GES_LIST)))
+        return;
+    ges_line(emitter, "} else if (ges_quick_push(%s, %s)) {", ges_operand(emitter, 0).text,
+             ges_operand(emitter, 1).text);
+    ges_line(emitter, "result = %s;", ges_operand(emitter, 0).text);
+    ges_drop_operands(emitter, 1);
+}
+
 void ges_emit_operate(GesEmitter *emitter)
 {
     const GesNode *node = emitter->node;
     const bool quick = emit_quick(emitter);
+    emit_push(emitter);
     if (quick)
         ges_line(emitter, "} else {");
     ges_emit_check(emitter);

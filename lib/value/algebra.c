@@ -27,11 +27,7 @@ static GesValue extend(GesContext *context, GesValue list, const GesValue *items
 
 GesValue ges_append(GesContext *context, GesValue left, GesValue right)
 {
-    const GesList *list = ges_list_of(left);
-    if (list->object.count != 1 || list->length == list->capacity)
-        return extend(context, left, (const GesValue[]){right}, 1);
-    ges_list_put(left, ges_retain(right));
-    return left;
+    return extend(context, left, &right, 1);
 }
 
 GesValue ges_insert(GesContext *context, GesValue left, GesValue right)

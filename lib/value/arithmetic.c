@@ -1,4 +1,5 @@
 /* The arithmetic operators, over numbers, percentages, vectors and points. */
+#include <ges/native/loops.h>
 #include <ges/native/operations.h>
 #include <ges/native/scalar.h>
 #include <ges/native/spatial.h>
@@ -91,6 +92,8 @@ __attribute__((noinline)) static GesValue add_others(GesContext *context, GesVal
 
 GesValue ges_op_add(GesContext *context, GesValue left, GesValue right)
 {
+    if (ges_quick_push(left, right))
+        return left;
     if (ges_is_number(left) && is_percentage(right))
         return sum_of(left, right, 1);
     if (ges_is_spatial(left) && ges_is_spatial(right))

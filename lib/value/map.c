@@ -10,6 +10,8 @@
 
 /* Up to this many keys, looking at each is quicker than hashing. */
 enum { LONGEST_SCAN = 8 };
+/* Up to this many, an index is kept emptier: a collision costs a mispredicted branch. */
+enum { LARGEST_SPARSE = 4096 };
 
 /* The index entry that has `key`, or the empty one where it belongs. Keys that
  * collide are paid for; `context` is NULL where they have been already. */
@@ -69,7 +71,7 @@ static GesShape *new_shape(GesContext *context, const GesShape *source, size_t c
 {
     size_t index_size = 0;
     if (capacity > LONGEST_SCAN)
-        for (index_size = 32; index_size < capacity * 2;)
+        for (index_size = 32; index_size < capacity * (capacity <= LARGEST_SPARSE ? 4 : 2);)
             index_size *= 2;
     if (source && source->index_size &&
         !ges_spend(context, source->length * ges_reach_cost(source->length) +

@@ -146,6 +146,17 @@ GES_INLINE GesValue *ges_quick_append(const GesContext *context, GesValue builde
     return &list->items[list->length++];
 }
 
+/* `list + item` in place, for a list with one holder and room. */
+GES_INLINE bool ges_quick_push(GesValue list, GesValue item)
+{
+    if (list.tag != (GES_LIST | GES_COUNTED) || ges_object_of(list)->count != 1 ||
+        ges_list_of(list)->length == ges_list_of(list)->capacity || ges_kind_of(item) == GES_TEXT ||
+        ges_is_nothing(item))
+        return false;
+    ges_list_put(list, ges_retain(item));
+    return true;
+}
+
 /* Takes a list builder, and gives its list. */
 GES_INLINE bool ges_quick_finish(GesValue builder, GesValue *result)
 {
