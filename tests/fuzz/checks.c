@@ -52,6 +52,7 @@ void check_program(const GesProgram *program, GesValue input)
     Transcript plain = {0};
     Transcript quick = {0};
     Conditions conditions = {.limits = limits, .budget = 61, .input = input};
+    conditions.watches_emits = ges_program_data(program)->code_count % 2;
     rig_run(program, &conditions, &quick);
     conditions.instrumented = true;
     rig_run(program, &conditions, &plain);

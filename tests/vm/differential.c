@@ -99,16 +99,20 @@ static bool compare_frames(Survey *survey, const GesProgram *program)
     rig_limits(limits);
     bool agree = true;
     for (int round = 0; round < 2 && agree; round++) {
+        Conditions conditions = {.limits = limits,
+                                 .budget = INT64_MAX,
+                                 .instrumented = true,
+                                 .watches_emits = survey->seed % 3 == 0,
+                                 .native = survey->native};
         Transcript whole = {0};
-        rig_run(program, &(Conditions){.limits = limits, .budget = INT64_MAX, .instrumented = true},
-                &whole);
+        rig_run(program, &conditions, &whole);
         if (!whole.cut)
             count_in(survey, &whole);
-        for (size_t i = 0; i < GES_COUNT_OF(budgets) && agree && !whole.cut; i++)
-            agree = agrees_at_budget(
-                program,
-                (Conditions){.limits = limits, .budget = budgets[i], .native = survey->native},
-                &whole);
+        conditions.instrumented = false;
+        for (size_t i = 0; i < GES_COUNT_OF(budgets) && agree && !whole.cut; i++) {
+            conditions.budget = budgets[i];
+            agree = agrees_at_budget(program, conditions, &whole);
+        }
         rig_drop(&whole);
         tighten(survey->seed, limits);
     }

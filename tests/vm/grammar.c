@@ -94,6 +94,9 @@ static const char *const maps[] = {
     "$s[:fold @m be $m, @n\\ => ?1 | [?2][:map @n\\ by ?3 => $a]]",
     "$s[:fold @m be $m, @n\\ => [items: (?1.items default []) + ?2, hp: `$n~?1.items[:count]`]]",
     "$s[:fold @m be [items: $l], @n\\ => `?1 | ~`[items: ?1.items + ?2]]",
+    "$s[:fold @m be [items: $l, name: $t, hp: 1], @n\\ => [items: ?1.items `+ ?2~- ?2~| $l~+ ?1`, "
+    "name: `?1.name + ?2~?1.name + $a~?1.name`, hp: `?1.hp + 1~$n~?1.items[1] when $b, otherwise "
+    "0`]]",
     "`:Record('Low', $m)~:Unit(hp: $n, name: $t)~:Unit(name: $t, hp: $i)~$C`",
     "parse (':`Low~High`(size: ' + $i + '`~, name: [:Low(size: 2)]`)')",
     NULL};
@@ -120,6 +123,9 @@ static const char *const statements[] = {
     "let `@l be $l~@m be $m~@t be $t~@a be $a~@i be $i~@b be $b~@v be $v`\\",
     "let @l be $l\\\nlet @l be ?1 + $a\\\nemit Out(?2, `?1~?1[:count]~0`)",
     "let @m be $m\\\nlet @m be ?1 `| $m~- #hp~| [$t]`\\\nemit Out(?2, `?1~?1.hp~0`)",
+    "let @m be [items: $l + 1, name: $t + $n]\\\nlet @a be `?1~[?1]~0`\\\n"
+    "let @a be ?1.`items~name` + $n\nif $b emit Out(`?1.items~?1.name~?2~?1[#items]`)\\\nemit "
+    "Out(?3)",
     "if $b $B`~ else $B~ else if $b $B`",
     "if let @a be $a\\; $b $B",
     "for @n `in $s~from $i to $i~from 1 to 4~from 6 to $i step -2`\\ $B",

@@ -11,7 +11,7 @@
 #include "value/context.h"
 #include "value/text.h"
 
-enum { MOST_MESSAGES = 150, MOST_HANDLERS = 8, MOST_ARGUMENTS = 8, MOST_WORK = 400000 };
+enum { MOST_MESSAGES = 600, MOST_HANDLERS = 8, MOST_ARGUMENTS = 8, MOST_WORK = 400000 };
 
 typedef struct Rig {
     GesHost *host;
@@ -145,6 +145,12 @@ static void note_draw(GesCall *call, GesValue message, void *user)
     note(user, "draw %" PRId64, ges_call_random_integer(call, 0, INT64_MAX));
 }
 
+static void note_arrival(GesCall *call, GesValue message, void *user)
+{
+    (void)call;
+    note_value(user, "arrived", 0, message);
+}
+
 typedef struct Unit {
     int64_t hp;
     GesValue name;
@@ -215,7 +221,7 @@ static bool make_host(Rig *rig)
                               .seeded = true,
                               .seed = 5,
                               .clock = {now, rig},
-                              .observer = {.emitted = emitted,
+                              .observer = {.emitted = conditions->watches_emits ? emitted : NULL,
                                            .published = published,
                                            .dispatch_started = dispatch_started,
                                            .limit_reached = limit_reached,
@@ -226,12 +232,16 @@ static bool make_host(Rig *rig)
     memcpy(options.limits, conditions->limits, sizeof options.limits);
     options.instruments.instruction = conditions->instrumented ? instruction : NULL;
     const GesSubscription draw = {.message = "Draw()", .handle = note_draw, .user = rig};
+    const GesSubscription out = {.message = "Out", .handle = note_arrival, .user = rig};
+    const GesSubscription console = {.message = "ConsoleOut", .handle = note_arrival, .user = rig};
     return !(ges_host_new(&options, &rig->host) || ges_host_define_type(rig->host, &unit_type) ||
              ges_host_define_extension(rig->host, "test.same(_)", give_same, rig) ||
              ges_host_define_extension(rig->host, "test.note(_)", give_noted, rig) ||
              ges_host_define_extension(rig->host, "test.risk(_)", give_or_fail, rig) ||
              ges_host_define_extension(rig->host, "test.draw()", give_draw, rig) ||
-             ges_host_subscribe(rig->host, &draw, NULL));
+             ges_host_subscribe(rig->host, &draw, NULL) ||
+             ges_host_subscribe(rig->host, &out, NULL) ||
+             ges_host_subscribe(rig->host, &console, NULL));
 }
 
 static void note_result(const Rig *rig, GesRunResult result)
@@ -243,26 +253,33 @@ static void note_result(const Rig *rig, GesRunResult result)
                       result.emitted + result.published);
 }
 
-static void send_and_run(Rig *rig, const char *name, const char *const *labels, size_t count)
+static void run_until_idle(Rig *rig)
 {
-    static const char spelt[] = "[[3, 2.5, 4, 1], 7, [hp: 4, items: [1], name: 'a shared name'], "
-                                "'héros', 2m, #red, :Dice[3, 3], :Vector(1, 2)]";
-    const GesValue samples = ges_new_parsed(NULL, spelt, sizeof spelt - 1);
-    const GesValue signature = ges_new_handler(NULL, name, labels, count);
-    GesValue arguments[MOST_ARGUMENTS];
-    for (size_t i = 0; i < count; i++)
-        arguments[i] = i == 0 && !ges_is_nothing(rig->conditions->input) ? rig->conditions->input
-                                                                         : ges_item(samples, i);
-    if (!ges_host_send(rig->host, signature, arguments, count, ges_nothing()))
-        note(rig, "refused %s", name);
-    ges_release(signature);
-    ges_release(samples);
     while (!ges_host_is_idle(rig->host) && !rig->transcript->cut) {
         const GesRunResult result = ges_host_run_frame(rig->host, rig->conditions->budget);
         note_result(rig, result);
         if (result.state != GES_RUN_PAUSED && result.opcodes == 0 && result.processed == 0)
             rig->now += ges_host_next_delay(rig->host) > 0 ? ges_host_next_delay(rig->host) : 0;
     }
+}
+
+static void send_and_run(Rig *rig, const char *name, const char *const *labels, size_t count,
+                         int times)
+{
+    static const char spelt[] = "[[3, 2.5, 4, 1], 7, [hp: 4, items: [1], name: 'a shared name'], "
+                                "'héros', 2m, #red, :Dice[3, 3], :Vector(1, 2)]";
+    const GesValue samples = ges_new_parsed(NULL, spelt, sizeof spelt - 1);
+    const GesValue signature = ges_new_handler(NULL, name, labels, count);
+    GesValue arguments[MOST_ARGUMENTS] = {rig->conditions->input};
+    for (size_t i = !ges_is_nothing(arguments[0]); i < count; i++)
+        arguments[i] = ges_item(samples, i);
+    for (; times > 0; times--) {
+        if (!ges_host_send(rig->host, signature, arguments, count, ges_nothing()))
+            note(rig, "refused %s", name);
+        run_until_idle(rig);
+    }
+    ges_release(signature);
+    ges_release(samples);
 }
 
 static void exercise(Rig *rig, const GesProgramData *data)
@@ -277,8 +294,9 @@ static void exercise(Rig *rig, const GesProgramData *data)
         size_t count = 0;
         for (; count < list.count && count < MOST_ARGUMENTS; count++)
             labels[count] = data->strings[list.items[count]].bytes;
-        send_and_run(rig, data->strings[binding->name].bytes, labels, count);
-        send_and_run(rig, "Draw", NULL, 0);
+        /* A host has a short cut for a signature that keeps coming. */
+        send_and_run(rig, data->strings[binding->name].bytes, labels, count, sent ? 1 : 3);
+        send_and_run(rig, "Draw", NULL, 0, 1);
         sent++;
     }
 }

@@ -16,6 +16,7 @@ typedef struct Conditions {
     const int64_t *limits;
     int64_t budget; /* of each frame */
     bool instrumented;
+    bool watches_emits; /* which costs a send its short cut. Out is written down on arrival too. */
     const GesNative *native;
     GesValue input;                /* unless it is nothing, the first argument of each message */
     const GesAllocator *allocator; /* the host's */
