@@ -72,6 +72,7 @@ TESTS += tests/install.bats
 
 # ---- Upkeep ----
 
+EXTRA_DIST += README.md docs/architecture.md docs/performance.md
 EXTRA_DIST += .clang-format .clang-tidy build-aux/lint quickstart
 
 .PHONY: lint format
