@@ -2,6 +2,7 @@ libges_la_SOURCES += \
 	lib/analysis/arrange.c \
 	lib/analysis/constants.c \
 	lib/analysis/expand.c \
+	lib/analysis/expander.h \
 	lib/analysis/flow.c \
 	lib/analysis/flow.h \
 	lib/analysis/graph.c \

@@ -20,7 +20,8 @@ GES_INLINE void begin_script(GesHost *host, const GesRecipient *recipient)
     const GesEnvelope *envelope = host->active;
     GesValue *slots =
         ges_machine_begin(&host->machine, &recipient->instance->code, recipient->unit);
-    host->machine.handler_name = shown_signature(host);
+    if (GES_UNLIKELY(host->machine.instruments.nothing))
+        host->machine.handler_name = shown_signature(host);
     host->steps_left = ges_context_of(host)->limits[GES_MAX_EXECUTION_STEPS];
     if (recipient->by_name) {
         slots[0] = ges_retain(envelope->message);

@@ -158,7 +158,7 @@ GesValue ges_op_intersect(GesContext *context, GesValue left, GesValue right)
         return match_items(context, left, right, true);
     const Keys wanted = ges_kind_of(left) == GES_MAP ? keys_in(context, right) : (Keys){NULL, 0};
     GesValue common = wanted.keys ? ges_make_map(context, 0) : GES_NOTHING_VALUE;
-    for (size_t i = 0; i < wanted.count && !context->stop; i++) {
+    for (size_t i = 0; wanted.keys && i < wanted.count && !context->stop; i++) {
         const GesValue *value = ges_map_find(context, left, wanted.keys[i]);
         if (value)
             ges_map_set(context, &common, ges_rekind(wanted.keys[i], GES_TEXT), ges_retain(*value));

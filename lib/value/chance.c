@@ -141,8 +141,9 @@ GesValue ges_op_shuffle(GesContext *context, GesValue operand)
     if (ges_is_list_or_dice(source) &&
         ges_spend(context, UINT64_C(4) * ges_list_of(source)->length))
         shuffled = ges_op_list(context, ges_list_of(source)->items, ges_list_of(source)->length);
-    for (int64_t last = ges_length(shuffled) - 1; last > 0; last--) {
-        GesValue *items = ges_list_of(shuffled)->items;
+    GesList *list = ges_list_of(shuffled);
+    for (int64_t last = list ? (int64_t)list->length - 1 : 0; last > 0; last--) {
+        GesValue *items = list->items;
         const int64_t other = ges_draw_integer(context, 0, last);
         const GesValue item = items[last];
         items[last] = items[other];

@@ -211,7 +211,7 @@ static bool try_digits(double number, int count, char *digits, int *point)
 
 size_t ges_shortest_digits(double number, char digits[18], int *point)
 {
-    char found[2 * GES_NUMBER_SIZE];
+    char found[2 * GES_NUMBER_SIZE] = {0};
     int count = 0;
     /* Most numbers in a game have few decimals, and one exact division finds those. */
     for (int decimals = 0; !count && decimals <= 9 && number * powers_of_ten[decimals] < 1e15;

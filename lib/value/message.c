@@ -30,6 +30,7 @@ GesValue ges_make_signature(GesContext *context, GesValue name, const GesValue *
 
 static GesBytes trimmed(const char *bytes, size_t size)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): bytes within a value */
     for (; size && (*bytes == ' ' || *bytes == '\t'); size--)
         bytes++;
     while (size && (bytes[size - 1] == ' ' || bytes[size - 1] == '\t'))

@@ -111,7 +111,8 @@ GesValue ges_range_item(const GesRange *range, uint64_t index)
 
 bool ges_range_contains(const GesRange *range, GesValue value)
 {
-    if (!range->length || (value.tag != GES_INTEGER && value.tag != GES_FLOAT))
+    if (!range->length || (range->exact && !range->step.integer) ||
+        (value.tag != GES_INTEGER && value.tag != GES_FLOAT))
         return false;
     if (range->exact) {
         const uint64_t distance = distance_to(range, ges_integer_of(value));

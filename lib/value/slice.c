@@ -54,8 +54,9 @@ GesValue ges_op_reverse(GesContext *context, GesValue operand)
     if (ges_kind_of(operand) == GES_RANGE)
         return reverse_range(context, operand);
     const GesValue list = own_list(context, ges_collect(context, operand, UINT64_MAX));
-    for (uint32_t low = 0, high = (uint32_t)ges_length(list); low + 1 < high; low++, high--) {
-        GesValue *items = ges_list_of(list)->items;
+    GesList *row = ges_list_of(list);
+    for (uint32_t low = 0, high = row ? row->length : 0; low + 1 < high; low++, high--) {
+        GesValue *items = row->items;
         const GesValue item = items[low];
         items[low] = items[high - 1];
         items[high - 1] = item;

@@ -15,8 +15,14 @@
 #define DISPATCH_NEXT() DISPATCH(run.step->kind)
 #else
 #define CASE(name) run_##name:
-#define DISPATCH(to) goto *labels[to]
-#define DISPATCH_NEXT() goto *run.step->code
+#define DISPATCH(to)      \
+    do {                  \
+        goto *labels[to]; \
+    } while (0)
+#define DISPATCH_NEXT()       \
+    do {                      \
+        goto *run.step->code; \
+    } while (0)
 #endif
 
 #define FOLLOW(next)                       \

@@ -6,7 +6,7 @@ load ../helpers
 # Each command goes to N.command, and the lines below it to N.output.
 split_sessions() {
     sed 's/\\e/\\/g' "$GES_ROOT/man/$1" | awk '
-        /^\.E[XE]$/ { output = ""; next }
+        /^(\.E[XE]$|```)/ { output = ""; next }
         /^\$ / { step = sprintf("steps/%02d", ++count); output = step ".output"
                  print substr($0, 3) >(step ".command"); printf "" >output; next }
         output { print >output }'
@@ -72,4 +72,8 @@ run_sessions() {
 
 @test "ges-assembly(7)" {
     run_sessions ges-assembly.7.in
+}
+
+@test "the README" {
+    run_sessions ../README.md
 }
