@@ -282,6 +282,15 @@ void *ges_allocate_slowly(GesContext *context, size_t size, GesLayoutKind layout
     return object;
 }
 
+/* Lets the quick cases run under the sanitizer too. */
+void *ges_reuse_poisoned_block(GesContext *context, size_t size, GesLayoutKind layout)
+{
+    GesFreeBlock *const *lists = context->heap.poisoned;
+    return lists && size <= GES_SMALL_BLOCK && lists[class_for(size)]
+               ? ges_allocate_slowly(context, size, layout)
+               : NULL;
+}
+
 void ges_object_free_slowly(GesContext *context, GesObject *object)
 {
     GesHeap *heap = &context->heap;

@@ -62,15 +62,6 @@ bool ges_heap_owns(const GesHeap *heap, const GesObject *object);
 void ges_heap_trim(GesContext *context);
 void ges_heap_drop(GesContext *context);
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define GES_SANITIZED 1
-#endif
-#endif
-#if defined(__SANITIZE_ADDRESS__)
-#define GES_SANITIZED 1
-#endif
-
 /* Gives back an object's memory, without regard to what it holds. */
 GES_INLINE void ges_object_free(GesContext *context, GesObject *object)
 {

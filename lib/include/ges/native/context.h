@@ -11,6 +11,15 @@
 #include <ges/native/object.h>
 #include <ges/random.h>
 
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define GES_SANITIZED 1
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__)
+#define GES_SANITIZED 1
+#endif
+
 /* Blocks up to GES_SMALL_BLOCK come in steps of 16 bytes, and larger ones in wider steps. */
 enum { GES_SMALL_BLOCK = 256, GES_SIZE_CLASSES = 37 };
 
@@ -72,6 +81,7 @@ typedef struct GesContext {
 } GesContext;
 
 void *ges_allocate_slowly(GesContext *context, size_t size, GesLayoutKind layout);
+void *ges_reuse_poisoned_block(GesContext *context, size_t size, GesLayoutKind layout);
 void ges_retain_shared(GesObject *object);
 void ges_drop_slowly(GesContext *context, GesObject *object);
 void ges_stop_at_limit(GesContext *context, GesLimit limit);
@@ -86,14 +96,22 @@ GES_INLINE void *ges_reuse_block(GesContext *context, size_t size, GesLayoutKind
         context->heap.free[size_class] = block->next;
         block->object = (GesObject){1, (uint16_t)layout, (uint16_t)size_class};
     }
+#ifdef GES_SANITIZED
+    if (!block)
+        return ges_reuse_poisoned_block(context, size, layout);
+#endif
     return block;
 }
 
 /* The same from anywhere. NULL after a stop. */
 GES_INLINE void *ges_allocate_object(GesContext *context, size_t size, GesLayoutKind layout)
 {
+#ifndef GES_SANITIZED
     void *object = ges_reuse_block(context, size, layout);
-    return GES_LIKELY(object) ? object : ges_allocate_slowly(context, size, layout);
+    if (GES_LIKELY(object))
+        return object;
+#endif
+    return ges_allocate_slowly(context, size, layout);
 }
 
 GES_INLINE void ges_retain_object(GesObject *object)
