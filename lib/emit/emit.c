@@ -8,10 +8,6 @@
 #include "program/seal.h"
 #include "value/context.h"
 
-/* A C compiler's time grows faster than a function does, so larger units stay with the interpreter.
- */
-enum { MOST_NODES = 2000, MOST_SLOTS = 600, MOST_OPERANDS = 600 };
-
 static void emit_entries(GesEmitter *emitter)
 {
     const GesFlowUnit *unit = emitter->unit;
@@ -41,10 +37,10 @@ static void emit_exits(GesEmitter *emitter)
     }
 }
 
-static void emit_label(GesEmitter *emitter, uint32_t at)
+static void emit_label(GesEmitter *emitter, uint32_t at, bool after_region)
 {
-    if (emitter->flow->nodes[at].entry || emitter->flow->nodes[at].joins)
-        ges_line(emitter, "node_%" PRIu32 ":", at);
+    if (emitter->flow->nodes[at].entry || emitter->flow->nodes[at].joins || after_region)
+        ges_line(emitter, "GES_NATIVE_LABEL(node_%" PRIu32 ");", at);
 }
 
 static void emit_unit(GesEmitter *emitter, uint32_t index)
@@ -53,22 +49,18 @@ static void emit_unit(GesEmitter *emitter, uint32_t index)
     ges_line(emitter, "\nstatic void unit_%zu_%" PRIu32 "(GesMachine *machine) {", emitter->program,
              index);
     ges_line(emitter, "GES_NATIVE_LOCALS;");
-    for (uint32_t slot = unit->first_slot + 1; slot < unit->first_slot + unit->slot_count; slot++)
-        ges_line(emitter, "GES_NATIVE_LOCAL(v%" PRIu32 ");", slot);
+    for (uint32_t slot = unit->first_slot; slot < unit->first_slot + unit->slot_count; slot++)
+        ges_line(emitter, "GES_NATIVE_LOCAL(%" PRIu32 ");", slot);
     emit_entries(emitter);
-    for (uint32_t at = unit->first_node; at < unit->first_node + unit->node_count;) {
-        const uint32_t first = emitter->at = at;
-        emit_label(emitter, at);
-        const uint32_t typed = ges_emit_region(emitter);
-        do {
-            if (at > first)
-                emit_label(emitter, at);
-            emitter->at = at;
-            emitter->node = &emitter->flow->nodes[at++];
-            ges_emit_node(emitter);
-        } while (at < first + typed);
-        if (typed)
-            ges_line(emitter, "after_%" PRIu32 ":;", first);
+    uint32_t region_end = 0;
+    for (uint32_t at = unit->first_node; at < unit->first_node + unit->node_count; at++) {
+        emitter->at = at;
+        emit_label(emitter, at, at == region_end);
+        const uint32_t typed = at >= region_end ? ges_emit_region(emitter) : 0;
+        region_end = typed ? at + typed : region_end;
+        emitter->at = at;
+        emitter->node = &emitter->flow->nodes[at];
+        ges_emit_node(emitter);
     }
     emit_exits(emitter);
     ges_line(emitter, "}");
@@ -78,20 +70,20 @@ static bool is_compilable(const GesFlow *flow, const GesFlowUnit *unit, GesArena
                           GesLiveness *liveness)
 {
     for (uint32_t at = unit->first_node; at < unit->first_node + unit->node_count; at++)
-        if (flow->nodes[at].count > MOST_OPERANDS)
+        if (flow->nodes[at].count > GES_MOST_OPERANDS)
             return false;
     *liveness = (GesLiveness){.first_node = unit->first_node, .first_slot = unit->first_slot};
-    return unit->node_count <= MOST_NODES && unit->slot_count <= MOST_SLOTS &&
+    return unit->node_count <= GES_MOST_NODES && unit->slot_count <= GES_MOST_SLOTS &&
            ges_find_liveness(flow->nodes, unit->node_count, unit->slot_count, arena, liveness);
 }
 
-static void emit_units(GesEmitter *emitter, GesContext *context, const GesProgramData *data,
-                       GesArena *arena)
+static void emit_units(GesEmitter *emitter, const GesProgramData *data, GesArena *arena)
 {
     const GesFlow *flow = emitter->flow;
     bool *compiled = GES_ARENA_NEW(arena, bool, flow->unit_count);
     GesLiveness *liveness = GES_ARENA_NEW(arena, GesLiveness, flow->unit_count);
     bool *leaves = GES_ARENA_NEW(arena, bool, flow->node_count);
+    emitter->region = ges_new_region(arena);
     if (arena->failed)
         return;
     emitter->compiled = compiled;
@@ -100,7 +92,7 @@ static void emit_units(GesEmitter *emitter, GesContext *context, const GesProgra
         if (compiled[i])
             ges_line(emitter, "static GesNativeUnit unit_%zu_%" PRIu32 ";", emitter->program, i);
     }
-    emitter->guesses = ges_guess_kinds(context, data, flow, compiled, arena);
+    emitter->guesses = ges_guess_kinds(emitter->context, data, flow, compiled, arena);
     for (uint32_t i = 0; emitter->guesses && i < flow->unit_count; i++) {
         emitter->unit = &flow->units[i];
         emitter->liveness = liveness[i];
@@ -142,11 +134,11 @@ static GesStatus emit_program(GesBuffer *out, GesBuffer *rows, const GesProgram 
     if (!status && !ges_analyze(&context, ges_program_data(program), &layout, true, &arena, &flow))
         status = GES_NO_MEMORY;
     if (!status) {
-        emit_units(&(GesEmitter){.out = out, .program = index, .flow = &flow}, &context,
+        emit_units(&(GesEmitter){.out = out, .program = index, .context = &context, .flow = &flow},
                    ges_program_data(program), &arena);
         emit_row(rows, program, index, &flow);
     }
-    status = arena.failed ? GES_NO_MEMORY : status;
+    status = arena.failed || context.stop ? GES_NO_MEMORY : status;
     ges_drop(&context, flow.constants);
     ges_context_drop(&context);
     ges_arena_drop(&arena);

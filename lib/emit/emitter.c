@@ -7,7 +7,7 @@
 
 void ges_line(GesEmitter *emitter, const char *format, ...)
 {
-    char line[1024];
+    char line[4096];
     va_list arguments;
     va_start(arguments, format);
     const int size = vsnprintf(line, sizeof line, format, arguments);
@@ -29,9 +29,9 @@ GesPhrase ges_phrase(const char *format, ...)
 }
 
 /* A constant is written as its two words, so no text of the script's reaches the C as text. */
-GesPhrase ges_operand(const GesEmitter *emitter, uint32_t index)
+GesPhrase ges_slot_phrase(const GesEmitter *emitter, uint32_t operand)
 {
-    const uint32_t slot = ges_slot_of(emitter->node->operands[index]);
+    const uint32_t slot = ges_slot_of(operand);
     const GesValue *constant = ges_flow_constant(emitter->flow, slot);
     if (!constant)
         return ges_phrase("v%" PRIu32, slot);
@@ -39,6 +39,11 @@ GesPhrase ges_operand(const GesEmitter *emitter, uint32_t index)
         return ges_phrase("GES_VALUE(0x%" PRIx64 "U, slots[%" PRIu32 "].bits)", constant->tag,
                           slot);
     return ges_phrase("GES_VALUE(0x%" PRIx64 "U, 0x%" PRIx64 "U)", constant->tag, constant->bits);
+}
+
+GesPhrase ges_operand(const GesEmitter *emitter, uint32_t index)
+{
+    return ges_slot_phrase(emitter, emitter->node->operands[index]);
 }
 
 GesPhrase ges_owned_operand(const GesEmitter *emitter, uint32_t index)
@@ -117,10 +122,8 @@ static void drop_along(GesEmitter *emitter, uint32_t target)
             ges_line(emitter, "ges_drop(context, v%" PRIu32 ");", slot);
 }
 
-static void emit_jump(GesEmitter *emitter)
+void ges_emit_goto(GesEmitter *emitter, GesEdge edge)
 {
-    const GesEdge edge = emitter->node->jump;
-    drop_along(emitter, edge.node);
     if (edge.cost)
         ges_line(emitter, "fuel += %" PRId32 ";", edge.cost);
     if (edge.node <= emitter->at) {
@@ -129,6 +132,12 @@ static void emit_jump(GesEmitter *emitter)
         ges_line(emitter, "}");
     }
     ges_line(emitter, "goto node_%" PRIu32 ";", edge.node);
+}
+
+static void emit_jump(GesEmitter *emitter)
+{
+    drop_along(emitter, emitter->node->jump.node);
+    ges_emit_goto(emitter, emitter->node->jump);
 }
 
 void ges_emit_edges(GesEmitter *emitter, const char *condition)

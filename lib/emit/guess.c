@@ -4,29 +4,42 @@
 #include "ges/native/quick.h"
 #include "value/equality.h"
 
-enum { PASSES = 4, MOST_NAMES = 4096 };
+enum { PASSES = 6, MOST_NAMES = 4096, LEVELS = 3 };
 
-#define NUMBERS (GES_KIND_BIT(GES_INTEGER) | GES_KIND_BIT(GES_FLOAT))
-#define SPATIAL (GES_KIND_BIT(GES_VECTOR) | GES_KIND_BIT(GES_POINT))
+/* For a value, for its items, and for theirs at any depth. */
+typedef struct Guess {
+    GesKinds level[LEVELS];
+} Guess;
 
 typedef struct Guesser {
     GesContext *context;
     const GesFlow *flow;
     GesSet names;
-    GesGuess *by_name;
-    GesGuess *slots;    /* as the pass goes */
-    GesGuess **entries; /* for a unit's first node and each that is jumped to, the unit's slots */
-    GesGuess *returns;  /* for each unit */
-    GesGuess spare;
+    Guess *by_name;
+    Guess *slots;    /* as the pass goes */
+    Guess **entries; /* for a unit's first node and each that is jumped to, the unit's slots */
+    Guess *returns;  /* for each unit */
+    Guess spare;
 } Guesser;
 
-static void widen(GesGuess *guess, GesGuess more)
+static void widen(Guess *guess, Guess more)
 {
-    guess->kinds |= more.kinds;
-    guess->items |= more.items;
+    for (size_t i = 0; i < LEVELS; i++)
+        guess->level[i] |= more.level[i];
 }
 
-static GesGuess *named(Guesser *guesser, GesValue name)
+static Guess holding(GesKinds kinds, Guess item)
+{
+    return (Guess){{kinds, item.level[0], item.level[1] | item.level[2]}};
+}
+
+static Guess item_of(Guess source)
+{
+    const GesKinds own = source.level[0] & GES_KIND_BIT(GES_TEXT);
+    return (Guess){{source.level[1] | own, source.level[2], source.level[2]}};
+}
+
+static Guess *named(Guesser *guesser, GesValue name)
 {
     const int64_t at = ges_set_add(guesser->context, &guesser->names, ges_rekind(name, GES_TEXT));
     return at >= 0 && at < MOST_NAMES ? &guesser->by_name[at] : &guesser->spare;
@@ -34,121 +47,103 @@ static GesGuess *named(Guesser *guesser, GesValue name)
 
 static GesKinds kinds_of_value(GesValue value)
 {
-    return ges_is_nothing(value)
-               ? 0
-               : GES_KIND_BIT(ges_kind_of(value)) | (ges_unit(value) ? GES_GUESS_UNIT : 0);
+    return ges_is_nothing(value) ? 0
+                                 : GES_KIND_BIT(ges_kind_of(value)) | GES_UNIT_BIT(ges_unit(value));
 }
 
-static GesGuess operand(const Guesser *guesser, const GesNode *node, uint32_t index)
+static Guess operand(const Guesser *guesser, const GesNode *node, uint32_t index)
 {
     if (index >= node->count)
-        return (GesGuess){0, 0};
+        return (Guess){0};
     const GesValue *constant = ges_flow_constant(guesser->flow, node->operands[index]);
     if (!constant)
         return guesser->slots[ges_slot_of(node->operands[index])];
-    return (GesGuess){kinds_of_value(*constant), kinds_of_value(ges_item(*constant, 0))};
+    return (Guess){{kinds_of_value(*constant), kinds_of_value(ges_item(*constant, 0))}};
 }
 
-static GesGuess item_of(GesGuess source)
+/* What comes of unknown values and integers stays unknown, since a later pass may know better. */
+static Guess arithmetic(const Guesser *guesser, const GesNode *node)
 {
-    const GesKinds own = source.kinds & GES_KIND_BIT(GES_TEXT);
-    return (GesGuess){source.items | own, source.items};
-}
-
-static GesGuess arithmetic(const GesNode *node, GesGuess left, GesGuess right)
-{
-    const GesKinds either = left.kinds | right.kinds;
-    const GesKinds unit = either & GES_GUESS_UNIT;
-    if (node->operation == GES_DO_add && left.kinds == GES_KIND_BIT(GES_LIST))
-        return (GesGuess){left.kinds, left.items | right.kinds | right.items};
-    if (node->operation == GES_DO_add && either & GES_KIND_BIT(GES_TEXT))
-        return (GesGuess){GES_KIND_BIT(GES_TEXT), 0};
-    if (either & SPATIAL) {
-        const bool point = (left.kinds & ~right.kinds) & GES_KIND_BIT(GES_POINT);
-        return (GesGuess){GES_KIND_BIT(point ? GES_POINT : GES_VECTOR) | unit, 0};
+    GesKinds guesses[GES_MOST_TYPED_OPERANDS] = {0};
+    GesType types[GES_MOST_TYPED_OPERANDS];
+    bool known = true;
+    for (uint32_t i = 0; i < node->count; i++)
+        known &= (guesses[i] = operand(guesser, node, i).level[0]) != 0;
+    const bool joins = node->operation == GES_DO_add || node->operation == GES_DO_subtract;
+    if (node->operation == GES_DO_add && (guesses[0] | guesses[1]) & GES_KINDS_TEXT &&
+        !(guesses[0] & GES_KIND_BIT(GES_LIST)))
+        return (Guess){{GES_KINDS_TEXT}};
+    if (joins && guesses[0] & (GES_KIND_BIT(GES_LIST) | GES_KIND_BIT(GES_MAP))) {
+        Guess grown = operand(guesser, node, 0);
+        widen(&grown, holding(0, operand(guesser, node, 1)));
+        return grown;
     }
-    const bool fractional = node->operation == GES_DO_divide ||
-                            either & (GES_KIND_BIT(GES_FLOAT) | GES_KIND_BIT(GES_PERCENTAGE));
-    return (GesGuess){(fractional ? NUMBERS : GES_KIND_BIT(GES_INTEGER)) | unit, 0};
+    ges_likely_operands(node, guesses, types);
+    const GesKinds kinds =
+        ges_guess_of(ges_result_type(guesser->context, guesser->flow, node, types));
+    const bool plain = kinds == GES_KIND_BIT(GES_INTEGER);
+    return (Guess){{plain && !known ? 0 : kinds}};
 }
 
-static GesGuess property(Guesser *guesser, const GesNode *node, GesGuess source)
+static Guess property(Guesser *guesser, const GesNode *node, Guess source)
 {
     const GesValue *name = ges_member_name(guesser->flow, node);
     if (!name)
         return item_of(source);
-    const bool axis = source.kinds & SPATIAL && ges_axis_named(*name) < 3;
-    return axis ? (GesGuess){NUMBERS | (source.kinds & GES_GUESS_UNIT), 0} : *named(guesser, *name);
+    if (source.level[0] & GES_KINDS_SPATIAL && ges_axis_named(*name) < 3)
+        return (Guess){{GES_KIND_BIT(GES_FLOAT) | (source.level[0] & GES_UNIT_BITS)}};
+    return *named(guesser, *name);
 }
 
-/* A list, a map, a vector or a point, from all of a node's operands. */
-static GesGuess composite(Guesser *guesser, const GesNode *node, GesKind kind)
+/* A list or a map, from all of a node's operands. */
+static Guess composite(Guesser *guesser, const GesNode *node, GesKind kind)
 {
     const GesShape *shape =
         kind == GES_MAP
             ? ges_pointer_of(*ges_flow_constant(guesser->flow, node->operands[node->count - 1]))
             : NULL;
-    GesKinds items = 0;
+    Guess item = {0};
     for (uint32_t i = 0; i < (shape ? shape->length : node->count); i++) {
-        const GesGuess part = operand(guesser, node, i);
-        items |= part.kinds | part.items;
+        widen(&item, operand(guesser, node, i));
         if (shape)
-            widen(named(guesser, shape->keys[i]), part);
+            widen(named(guesser, shape->keys[i]), operand(guesser, node, i));
     }
-    return (GesGuess){
-        GES_KIND_BIT(kind) | (GES_KIND_BIT(kind) & SPATIAL ? items & GES_GUESS_UNIT : 0), items};
+    return holding(GES_KIND_BIT(kind), item);
 }
 
-static GesGuess operation(Guesser *guesser, const GesNode *node, GesGuess left, GesGuess right)
+static Guess operation(Guesser *guesser, const GesNode *node, Guess left, Guess right)
 {
     const GesKinds possible =
         ges_operation((GesOperationId)node->operation)->kinds & ~GES_KINDS_NONE;
+    if (ges_is_arithmetic(node))
+        return arithmetic(guesser, node);
     switch (node->operation) {
-    case GES_DO_add:
-    case GES_DO_subtract:
-    case GES_DO_multiply:
-    case GES_DO_divide:
-    case GES_DO_modulo:
-    case GES_DO_remainder:
-    case GES_DO_min:
-    case GES_DO_max:
-    case GES_DO_clamp:
-    case GES_DO_negate:
     case GES_DO_random:
-    case GES_DO_numeric: return arithmetic(node, left, right);
-    case GES_DO_abs:
-    case GES_DO_cast_number: return (GesGuess){left.kinds & (NUMBERS | GES_GUESS_UNIT), 0};
-    case GES_DO_integer_divide:
-    case GES_DO_count:
-    case GES_DO_floor:
-    case GES_DO_ceil:
-    case GES_DO_truncate:
-    case GES_DO_round_half_even:
-    case GES_DO_round_half_up:
-    case GES_DO_round_half_down: return (GesGuess){GES_KIND_BIT(GES_INTEGER), 0};
+    case GES_DO_default: widen(&left, right); return left;
+    case GES_DO_count: return (Guess){{GES_KIND_BIT(GES_INTEGER)}};
     case GES_DO_property: return property(guesser, node, right);
     case GES_DO_first:
-    case GES_DO_last: return item_of(left);
+    case GES_DO_last:
+    case GES_DO_single:
+    case GES_DO_one_random: return item_of(left);
     case GES_DO_list: return composite(guesser, node, GES_LIST);
     case GES_DO_map: return composite(guesser, node, GES_MAP);
-    case GES_DO_vector:
-    case GES_DO_cast_vector:
-    case GES_DO_normalize: return composite(guesser, node, GES_VECTOR);
-    case GES_DO_point:
-    case GES_DO_cast_point: return composite(guesser, node, GES_POINT);
-    case GES_DO_cast_unit: return (GesGuess){left.kinds | GES_GUESS_UNIT, 0};
-    case GES_DO_wrap_degree: return (GesGuess){NUMBERS | GES_GUESS_UNIT, 0};
-    case GES_DO_builder: return (GesGuess){0, 0};
+    case GES_DO_keys:
+    case GES_DO_split:
+    case GES_DO_split_on_whitespace: return (Guess){{possible, GES_KINDS_TEXT}};
+    case GES_DO_builder: return (Guess){0};
     case GES_DO_iterate: return left;
     default:
-        return (GesGuess){possible == ~GES_KINDS_NONE ? left.kinds : possible,
-                          left.items | right.items};
+        right.level[0] = 0;
+        left.level[0] = possible == ~GES_KINDS_NONE ? left.level[0] : possible;
+        widen(&left, right);
+        return left;
     }
 }
 
-static GesGuess result_of(Guesser *guesser, const GesNode *node)
+static Guess result_of(Guesser *guesser, const GesNode *node)
 {
-    const GesGuess first = operand(guesser, node, 0);
+    const Guess first = operand(guesser, node, 0);
     const GesValue *signature =
         node->action == GES_ACT_SEND ? ges_flow_constant(guesser->flow, node->operands[0]) : NULL;
     for (uint32_t i = 0; signature && ges_kind_of(*signature) == GES_HANDLER && i < node->detail;
@@ -160,35 +155,39 @@ static GesGuess result_of(Guesser *guesser, const GesNode *node)
     case GES_ACT_NEXT:
     case GES_ACT_UNPACK: return item_of(first);
     case GES_ACT_FINISH:
-        return (GesGuess){GES_KIND_BIT(node->detail == GES_MAP_BUILDER ? GES_MAP : GES_LIST),
-                          first.items};
+        if (node->detail == GES_GROUP_BUILDER)
+            return holding(GES_KIND_BIT(GES_MAP), holding(GES_KIND_BIT(GES_LIST), item_of(first)));
+        return holding(GES_KIND_BIT(node->detail == GES_MAP_BUILDER ? GES_MAP : GES_LIST),
+                       item_of(first));
     case GES_ACT_ADD:
-        guesser->slots[ges_slot_of(node->operands[0])].items |=
-            operand(guesser, node, 2).kinds | operand(guesser, node, 2).items;
+        widen(&guesser->slots[ges_slot_of(node->operands[0])],
+              holding(0, operand(guesser, node, 2)));
         break;
     case GES_ACT_RETURN: widen(&guesser->returns[node->detail], first); break;
     case GES_ACT_CALL: {
-        GesGuess *entry = guesser->entries[guesser->flow->units[node->detail].first_node];
+        Guess *entry = guesser->entries[guesser->flow->units[node->detail].first_node];
         for (uint32_t i = 0; entry && i < node->count; i++)
             widen(&entry[1 + i], operand(guesser, node, i));
         return guesser->returns[node->detail];
     }
     default: break;
     }
-    return (GesGuess){0, 0};
+    return (Guess){0};
 }
 
-static void pass_over(Guesser *guesser, const GesFlowUnit *unit, GesOperandGuesses *guesses)
+static void pass_over(Guesser *guesser, const GesFlowUnit *unit, GesNodeGuesses *guesses)
 {
-    GesGuess *slots = &guesser->slots[unit->first_slot];
+    Guess *slots = &guesser->slots[unit->first_slot];
     for (uint32_t at = unit->first_node; at < unit->first_node + unit->node_count; at++) {
         const GesNode *node = &guesser->flow->nodes[at];
         if (at == unit->first_node || node[-1].next.node == GES_NO_NODE)
             memset(slots, 0, unit->slot_count * sizeof *slots);
         for (uint32_t i = 0; guesser->entries[at] && i < unit->slot_count; i++)
             widen(&slots[i], guesser->entries[at][i]);
-        guesses[at] = (GesOperandGuesses){{operand(guesser, node, 0), operand(guesser, node, 1)}};
-        const GesGuess result = result_of(guesser, node);
+        for (uint32_t i = 0; i < GES_MOST_TYPED_OPERANDS; i++)
+            guesses[at].operands[i] = operand(guesser, node, i).level[0];
+        const Guess result = result_of(guesser, node);
+        guesses[at].result = result.level[0];
         for (uint32_t i = 0; i < ges_write_count(node); i++)
             guesser->slots[ges_written_slot(node, i)] = result;
         for (uint32_t i = 0; node->jump.node != GES_NO_NODE && i < unit->slot_count; i++)
@@ -198,7 +197,7 @@ static void pass_over(Guesser *guesser, const GesFlowUnit *unit, GesOperandGuess
 
 static void receive_arguments(Guesser *guesser, const GesProgramData *data, uint32_t binding)
 {
-    GesGuess *entry =
+    Guess *entry =
         guesser->entries[guesser->flow->units[guesser->flow->unit_of_binding[binding]].first_node];
     const GesValue labels =
         ges_list_of_strings(guesser->context, data, data->bindings[binding].labels, GES_TEXT);
@@ -207,22 +206,22 @@ static void receive_arguments(Guesser *guesser, const GesProgramData *data, uint
     ges_drop(guesser->context, labels);
 }
 
-const GesOperandGuesses *ges_guess_kinds(GesContext *context, const GesProgramData *data,
-                                         const GesFlow *flow, const bool *wanted, GesArena *arena)
+const GesNodeGuesses *ges_guess_kinds(GesContext *context, const GesProgramData *data,
+                                      const GesFlow *flow, const bool *wanted, GesArena *arena)
 {
-    GesOperandGuesses *guesses = GES_ARENA_NEW(arena, GesOperandGuesses, flow->node_count);
+    GesNodeGuesses *guesses = GES_ARENA_NEW(arena, GesNodeGuesses, flow->node_count);
     Guesser guesser = {.context = context,
                        .flow = flow,
-                       .by_name = GES_ARENA_NEW(arena, GesGuess, MOST_NAMES),
-                       .slots = GES_ARENA_NEW(arena, GesGuess, flow->frame_slots),
-                       .entries = GES_ARENA_NEW(arena, GesGuess *, flow->node_count),
-                       .returns = GES_ARENA_NEW(arena, GesGuess, flow->unit_count)};
+                       .by_name = GES_ARENA_NEW(arena, Guess, MOST_NAMES),
+                       .slots = GES_ARENA_NEW(arena, Guess, flow->frame_slots),
+                       .entries = GES_ARENA_NEW(arena, Guess *, flow->node_count),
+                       .returns = GES_ARENA_NEW(arena, Guess, flow->unit_count)};
     for (uint32_t i = 0; i < flow->unit_count && !arena->failed; i++) {
         const GesFlowUnit *unit = &flow->units[i];
         for (uint32_t at = unit->first_node; wanted[i] && at < unit->first_node + unit->node_count;
              at++)
             if (at == unit->first_node || flow->nodes[at].joins)
-                guesser.entries[at] = GES_ARENA_NEW(arena, GesGuess, unit->slot_count);
+                guesser.entries[at] = GES_ARENA_NEW(arena, Guess, unit->slot_count);
     }
     for (unsigned pass = 0; pass < PASSES && !arena->failed; pass++) {
         for (uint32_t i = 0; i < data->binding_count; i++)

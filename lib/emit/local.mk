@@ -7,4 +7,8 @@ libcommon_a_SOURCES += \
 	lib/emit/guess.h \
 	lib/emit/nodes.c \
 	lib/emit/operations.c \
-	lib/emit/region.c
+	lib/emit/region.c \
+	lib/emit/terms.c \
+	lib/emit/terms.h \
+	lib/emit/types.c \
+	lib/emit/types.h

@@ -4,97 +4,101 @@
 #include "emit/emitter.h"
 #include "value/text.h"
 
-typedef enum Form { NO_FORM, ARITHMETIC, COMPARISON, EXCHANGED, NEGATED } Form;
+/* A quick case gives a number, a borrowed value or a truth. Only one that says so reads a value
+ * that is counted. */
+typedef enum Form { NO_FORM, NUMBER, PART, TRUTH, EXCHANGED, NEGATED } Form;
 
 static const struct Quick {
     uint8_t form;
+    bool counted, contextual;
     char name[15];
 } quick_forms[GES_OPERATION_COUNT] = {
-    [GES_DO_add] = {ARITHMETIC, "add"},
-    [GES_DO_subtract] = {ARITHMETIC, "subtract"},
-    [GES_DO_multiply] = {ARITHMETIC, "multiply"},
-    [GES_DO_divide] = {ARITHMETIC, "divide"},
-    [GES_DO_modulo] = {ARITHMETIC, "modulo"},
-    [GES_DO_integer_divide] = {ARITHMETIC, "integer_divide"},
-    [GES_DO_min] = {ARITHMETIC, "min"},
-    [GES_DO_max] = {ARITHMETIC, "max"},
-    [GES_DO_abs] = {ARITHMETIC, "abs"},
-    [GES_DO_less] = {COMPARISON, "less"},
-    [GES_DO_greater] = {EXCHANGED, "less"},
-    [GES_DO_less_or_equal] = {COMPARISON, "less_or_equal"},
-    [GES_DO_greater_or_equal] = {EXCHANGED, "less_or_equal"},
-    [GES_DO_equal] = {COMPARISON, "equal"},
-    [GES_DO_not_equal] = {NEGATED, "equal"},
-    [GES_DO_and] = {COMPARISON, "and"},
-    [GES_DO_or] = {COMPARISON, "or"},
-    [GES_DO_contains] = {COMPARISON, "contains"},
-    [GES_DO_check_kinds] = {COMPARISON, "check_kinds"},
+    [GES_DO_add] = {NUMBER, .name = "add"},
+    [GES_DO_subtract] = {NUMBER, .name = "subtract"},
+    [GES_DO_multiply] = {NUMBER, .name = "multiply"},
+    [GES_DO_divide] = {NUMBER, .name = "divide"},
+    [GES_DO_modulo] = {NUMBER, .name = "modulo"},
+    [GES_DO_integer_divide] = {NUMBER, .name = "integer_divide"},
+    [GES_DO_min] = {NUMBER, .name = "min"},
+    [GES_DO_max] = {NUMBER, .name = "max"},
+    [GES_DO_abs] = {NUMBER, .name = "abs"},
+    [GES_DO_negate] = {NUMBER, .name = "negate"},
+    [GES_DO_floor] = {NUMBER, .name = "floor"},
+    [GES_DO_clamp] = {NUMBER, .name = "clamp"},
+    [GES_DO_count] = {NUMBER, .counted = true, .name = "count"},
+    [GES_DO_default] = {PART, .counted = true, .name = "default"},
+    [GES_DO_property] = {PART, .counted = true, .contextual = true, .name = "property"},
+    [GES_DO_less] = {TRUTH, .name = "less"},
+    [GES_DO_greater] = {EXCHANGED, .name = "less"},
+    [GES_DO_less_or_equal] = {TRUTH, .name = "less_or_equal"},
+    [GES_DO_greater_or_equal] = {EXCHANGED, .name = "less_or_equal"},
+    [GES_DO_equal] = {TRUTH, .name = "equal"},
+    [GES_DO_not_equal] = {NEGATED, .name = "equal"},
+    [GES_DO_and] = {TRUTH, .name = "and"},
+    [GES_DO_or] = {TRUTH, .name = "or"},
+    [GES_DO_not] = {TRUTH, .name = "not"},
+    [GES_DO_contains] = {TRUTH, .counted = true, .contextual = true, .name = "contains"},
+    [GES_DO_check_kinds] = {TRUTH, .counted = true, .name = "check_kinds"},
 };
 
-bool ges_has_quick_scalar(const GesNode *node)
-{
-    return quick_forms[node->operation].form != NO_FORM;
-}
-
-GesPhrase ges_quick_condition(const GesEmitter *emitter, const GesPhrase operands[2])
+GesPhrase ges_quick_condition(const GesEmitter *emitter, const GesPhrase *operands)
 {
     const GesNode *node = emitter->node;
     const struct Quick *quick = &quick_forms[node->operation];
     const GesValue *name = ges_member_name(emitter->flow, node);
     const uint64_t divisor = ges_small_divisor(emitter->flow, node);
-    const char *left = operands[quick->form == EXCHANGED].text;
-    const char *right = operands[quick->form != EXCHANGED].text;
+    const GesKinds passed = ges_kinds_passed_by((GesOperationId)node->operation);
     if (divisor)
-        return ges_phrase("ges_quick_modulo_by(%s, %" PRIu64 "U, 0x%" PRIx64 "U, &result)", left,
-                          divisor, ges_inverse_of(divisor));
-    if (quick->form != NO_FORM)
-        return ges_phrase("ges_quick_%s(%s%s%s%s, %s)", quick->name,
-                          node->operation == GES_DO_contains ? "context, " : "", left,
-                          node->count == 2 ? ", " : "", right,
-                          quick->form == ARITHMETIC ? "&result" : "&holds");
-    if (name)
-        return ges_phrase("ges_quick_member(%s, &steps[%" PRIu32 "].member, &result)", right,
-                          emitter->at);
-    if (node->operation == GES_DO_property)
-        return ges_phrase("ges_quick_property(context, %s, %s, &result)", left, right);
-    return ges_phrase("ges_quick_keep(%s, 0x%" PRIx32 "U, &result)", left,
-                      ges_kinds_passed_by((GesOperationId)node->operation));
+        return ges_phrase("ges_quick_modulo_by(%s, %" PRIu64 "U, 0x%" PRIx64 "U, &result)",
+                          operands[0].text, divisor, ges_inverse_of(divisor));
+    if (name) {
+        const GesPhrase member =
+            ges_phrase("ges_quick_member(%s, &steps[%" PRIu32 "].member, &result)",
+                       operands[1].text, emitter->at);
+        return ges_axis_named(*name) < 3
+                   ? ges_phrase("%s || ges_quick_axis(%s, %zu, &result)", member.text,
+                                operands[1].text, ges_axis_named(*name))
+                   : member;
+    }
+    if (passed)
+        return ges_phrase("ges_quick_keep(%s, 0x%" PRIx32 "U, &result)", operands[0].text, passed);
+    if (quick->form == NO_FORM)
+        return (GesPhrase){""};
+    GesPhrase call =
+        ges_phrase("ges_quick_%s(%s", quick->name, quick->contextual ? "context, " : "");
+    for (uint32_t i = 0; i < node->count; i++)
+        call = ges_phrase("%s%s, ", call.text, operands[quick->form == EXCHANGED ? 1 - i : i].text);
+    return ges_phrase("%s%s)", call.text, quick->form < TRUTH ? "&result" : "&holds");
 }
 
 const char *ges_quick_result(const GesNode *node)
 {
     const Form form = (Form)quick_forms[node->operation].form;
-    return form <= ARITHMETIC ? "result"
-           : form == NEGATED  ? "ges_make_boolean(!holds)"
-                              : "ges_make_boolean(holds)";
+    return form < TRUTH      ? "result"
+           : form == NEGATED ? "ges_make_boolean(!holds)"
+                             : "ges_make_boolean(holds)";
 }
 
 /* Writes `if (...) {` and the quick case, or else nothing. */
 static bool emit_quick(GesEmitter *emitter)
 {
     const GesNode *node = emitter->node;
-    const GesValue *name = ges_member_name(emitter->flow, node);
-    const bool borrows =
-        node->operation == GES_DO_property || ges_kinds_passed_by((GesOperationId)node->operation);
-    if (node->operation != GES_DO_iterate && !borrows && !ges_has_quick_scalar(node))
+    const struct Quick *quick = &quick_forms[node->operation];
+    GesPhrase operands[3] = {{""}};
+    for (uint32_t i = 0; i < node->count && i < 3; i++)
+        operands[i] = ges_operand(emitter, i);
+    const GesPhrase condition =
+        node->operation == GES_DO_iterate
+            ? ges_phrase("GES_LIKELY(ges_quick_iterate(context, %s, &result))", operands[0].text)
+            : ges_quick_condition(emitter, operands);
+    if (!condition.text[0])
         return false;
-    const GesPhrase operands[] = {ges_operand(emitter, 0),
-                                  node->count > 1 ? ges_operand(emitter, 1) : (GesPhrase){""}};
-    if (node->operation == GES_DO_iterate)
-        ges_line(emitter, "if (GES_LIKELY(ges_quick_iterate(context, %s, &result))) {",
-                 operands[0].text);
-    else if (name && ges_axis_named(*name) < 3)
-        ges_line(emitter, "if (ges_quick_axis(%s, %zu, &result) || %s) {", operands[1].text,
-                 ges_axis_named(*name), ges_quick_condition(emitter, operands).text);
-    else
-        ges_line(emitter, "if (%s) {", ges_quick_condition(emitter, operands).text);
-    if (borrows)
+    ges_line(emitter, "if (%s) {", condition.text);
+    if (quick->form == PART || ges_kinds_passed_by((GesOperationId)node->operation))
         ges_line(emitter, "ges_retain(result);");
-    else if (quick_forms[node->operation].form > ARITHMETIC)
+    else if (quick->form >= TRUTH)
         ges_line(emitter, "result = %s;", ges_quick_result(node));
-    /* The other quick cases read only values that are not counted. */
-    if (!ges_has_quick_scalar(node) || node->operation == GES_DO_contains ||
-        node->operation == GES_DO_check_kinds)
+    if (quick->form == NO_FORM || quick->counted)
         ges_drop_operands(emitter, 0);
     return true;
 }
@@ -164,7 +168,7 @@ static void emit_push(GesEmitter *emitter)
     const GesNode *node = emitter->node;
     if (node->operation != GES_DO_add || node->flags & GES_NODE_NUMERIC ||
         !(node->operands[0] & GES_DIES) ||
-        !(emitter->guesses[emitter->at].operand[0].kinds & GES_KIND_BIT(GES_LIST)))
+        !(emitter->guesses[emitter->at].operands[0] & GES_KIND_BIT(GES_LIST)))
         return;
     ges_line(emitter, "} else if (ges_quick_push(%s, %s)) {", ges_operand(emitter, 0).text,
              ges_operand(emitter, 1).text);

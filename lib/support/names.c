@@ -36,7 +36,10 @@ size_t ges_utf8_valid_size(const char *bytes, size_t size)
         if (size - at >= sizeof word)
             memcpy(&word, text + at, sizeof word);
         utf8proc_int32_t scalar = 0;
-        const utf8proc_ssize_t width = !(word & UINT64_C(0x8080808080808080)) ? 8 : text[at] < 0x80 ? 1 : utf8proc_iterate(text + at, (utf8proc_ssize_t)(size - at), &scalar);
+        const utf8proc_ssize_t width =
+            !(word & UINT64_C(0x8080808080808080)) ? 8
+            : text[at] < 0x80                      ? 1
+                              : utf8proc_iterate(text + at, (utf8proc_ssize_t)(size - at), &scalar);
         if (width < 0)
             break;
         at += (size_t)width;

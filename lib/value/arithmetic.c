@@ -55,7 +55,6 @@ GES_INLINE GesValue sum_of_spatial(GesContext *context, GesValue left, GesValue 
     return sum;
 }
 
-/* A percentage on the right is a share of what is on the left. */
 GES_INLINE GesValue sum_of(GesValue left, GesValue right, double sign)
 {
     if (!view_as_numbers(&left, &right))
@@ -65,7 +64,7 @@ GES_INLINE GesValue sum_of(GesValue left, GesValue right, double sign)
     if (is_percentage(left))
         return is_percentage(right) ? ges_make_percentage(a + sign * b) : GES_NOTHING_VALUE;
     if (is_percentage(right))
-        return ges_make_number(a + sign * (a * b), ges_unit_of(left));
+        return ges_make_number(a + sign * ges_share_of(a, b), ges_unit_of(left));
     if (ges_unit_of(left) != ges_unit_of(right))
         return GES_NOTHING_VALUE;
     int64_t exact = 0;
@@ -125,12 +124,11 @@ GES_INLINE GesValue scale(GesContext *context, GesValue vector, GesValue scalar,
         return number;
     const double by = ges_double_of(number);
     const int unit = dividing ? quotient_unit(vector, number) : product_unit(vector, number);
-    if (unit == NO_UNIT || !isfinite(by) || (dividing && by == 0))
+    if (unit == NO_UNIT || !isfinite(by))
         return GES_NOTHING_VALUE;
     const GesTriple v = ges_triple_of(vector);
     return ges_box_triple(context, GES_VECTOR, (GesUnit)unit,
-                          dividing ? (GesTriple){v.x / by, v.y / by, v.z / by}
-                                   : ges_triple_scale(v, by));
+                          dividing ? ges_triple_divide(v, by) : ges_triple_scale(v, by));
 }
 
 GesValue ges_op_multiply(GesContext *context, GesValue left, GesValue right)
@@ -252,10 +250,9 @@ GesValue ges_op_negate(GesContext *context, GesValue operand)
 /* Of a vector, its length. */
 GesValue ges_op_abs(GesContext *context, GesValue operand)
 {
-    if (ges_kind_of(operand) == GES_VECTOR) {
-        const GesTriple v = ges_triple_of(operand);
-        return ges_make_number(sqrt(ges_triple_dot(v, v)), ges_unit_of(operand));
-    }
+    if (ges_kind_of(operand) == GES_VECTOR)
+        return ges_make_number(sqrt(ges_squared_length(ges_triple_of(operand))),
+                               ges_unit_of(operand));
     const GesValue number = ges_numeric(operand);
     return ges_double_of(number) < 0 ? ges_op_negate(context, number) : number;
 }

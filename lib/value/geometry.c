@@ -70,8 +70,7 @@ GES_INLINE Arrows read_arrows(const GesValue *operands, size_t count, size_t arr
 
 GES_INLINE double squared_distance(const Arrows *arrows)
 {
-    const GesTriple between = ges_triple_subtract(arrows->a, arrows->b);
-    return ges_triple_dot(between, between);
+    return ges_squared_length(ges_triple_subtract(arrows->a, arrows->b));
 }
 
 GesValue ges_op_atan2(GesContext *context, GesValue left, GesValue right)
@@ -85,7 +84,7 @@ GesValue ges_op_hypot(GesContext *context, const GesValue *operands, size_t coun
 {
     (void)context;
     const Arrows arrows = read_arrows(operands, count, 1, false);
-    return ges_make_number(sqrt(ges_triple_dot(arrows.a, arrows.a)), arrows.unit);
+    return ges_make_number(sqrt(ges_squared_length(arrows.a)), arrows.unit);
 }
 
 GesValue ges_op_distance(GesContext *context, const GesValue *operands, size_t count)
@@ -108,18 +107,14 @@ GesValue ges_op_length_squared(GesContext *context, const GesValue *operands, si
 {
     (void)context;
     const Arrows arrows = read_arrows(operands, count, 1, true);
-    return ges_make_number(ges_triple_dot(arrows.a, arrows.a), GES_UNIT_NONE);
+    return ges_make_number(ges_squared_length(arrows.a), GES_UNIT_NONE);
 }
 
 GesValue ges_op_normalize(GesContext *context, const GesValue *operands, size_t count)
 {
     const Arrows arrows = read_arrows(operands, count, 1, false);
-    const GesTriple a = arrows.a;
-    const double length = sqrt(ges_triple_dot(a, a));
-    return length > 0 && isfinite(length)
-               ? ges_make_spatial(context, GES_VECTOR, GES_UNIT_NONE, a.x / length, a.y / length,
-                                  a.z / length)
-               : GES_NOTHING_VALUE;
+    return ges_box_triple(context, GES_VECTOR, GES_UNIT_NONE,
+                          ges_triple_divide(arrows.a, sqrt(ges_squared_length(arrows.a))));
 }
 
 GesValue ges_op_dot(GesContext *context, const GesValue *operands, size_t count)
@@ -133,20 +128,16 @@ GesValue ges_op_dot(GesContext *context, const GesValue *operands, size_t count)
 GesValue ges_op_cross(GesContext *context, const GesValue *operands, size_t count)
 {
     const Arrows arrows = read_arrows(operands, count, 2, false);
-    const GesTriple a = arrows.a;
-    const GesTriple b = arrows.b;
-    const double z = a.x * b.y - a.y * b.x;
-    return count == 4 ? ges_make_number(z, GES_UNIT_NONE)
-                      : ges_make_spatial(context, GES_VECTOR, GES_UNIT_NONE, a.y * b.z - a.z * b.y,
-                                         a.z * b.x - a.x * b.z, z);
+    const GesTriple product = ges_triple_cross(arrows.a, arrows.b);
+    return count == 4 ? ges_make_number(product.z, GES_UNIT_NONE)
+                      : ges_box_triple(context, GES_VECTOR, GES_UNIT_NONE, product);
 }
 
 GesValue ges_op_angle_between(GesContext *context, const GesValue *operands, size_t count)
 {
     (void)context;
     const Arrows arrows = read_arrows(operands, count, 2, false);
-    const double lengths =
-        sqrt(ges_triple_dot(arrows.a, arrows.a)) * sqrt(ges_triple_dot(arrows.b, arrows.b));
+    const double lengths = sqrt(ges_squared_length(arrows.a)) * sqrt(ges_squared_length(arrows.b));
     const double cosine = lengths > 0 ? ges_triple_dot(arrows.a, arrows.b) / lengths : (double)NAN;
     return ges_make_number(acos(cosine > 1 ? 1 : cosine < -1 ? -1 : cosine), GES_UNIT_NONE);
 }

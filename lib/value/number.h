@@ -2,6 +2,7 @@
 #ifndef GES_VALUE_NUMBER_H
 #define GES_VALUE_NUMBER_H
 
+#include <ges/native/scalar.h>
 #include <math.h>
 
 #include "value/list.h"
@@ -22,18 +23,6 @@ GES_INLINE double ges_measure(GesValue value, GesUnit unit)
     const GesValue number = ges_numeric(value);
     return !ges_is_nothing(number) && ges_unit_of(number) == unit ? ges_double_of(number)
                                                                   : (double)NAN;
-}
-
-GES_INLINE GesValue ges_make_quantity(int64_t number, GesUnit unit)
-{
-    return (GesValue){ges_tag_with_unit(GES_INTEGER, unit), (uint64_t)number};
-}
-
-/* Only a finite ratio is a Percentage. Adding zero turns a negative zero positive. */
-GES_INLINE GesValue ges_make_percentage(double ratio)
-{
-    return isfinite(ratio) ? (GesValue){GES_PERCENTAGE, ges_bits_of(ratio + 0.0)}
-                           : ges_make_number(ratio, GES_UNIT_NONE);
 }
 
 /* A numeric view as an Integer or Float. */

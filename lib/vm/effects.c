@@ -177,7 +177,7 @@ GesValue ges_cached_member(GesContext *context, GesValue name, GesValue object,
     return ges_retain(map->values[index]);
 }
 
-double ges_root_of(double number)
+double ges_root_slowly(double number)
 {
     return sqrt(number);
 }

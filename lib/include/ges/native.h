@@ -48,10 +48,21 @@ struct GesNative {
     GesValue result = GES_NOTHING_VALUE;           \
     GesValue second = GES_NOTHING_VALUE;           \
     GesValue *place = NULL;                        \
+    int64_t toll = 0;                              \
     bool holds = false;                            \
-    (void)context, (void)slots, (void)result, (void)second, (void)place, (void)holds
+    (void)context, (void)slots, (void)result, (void)second, (void)place, (void)toll, (void)holds
 
-#define GES_NATIVE_LOCAL(name) GesValue name __attribute__((unused)) = GES_NOTHING_VALUE
+/* A slot's own local, and those in which typed code holds its next value: borrowed or unboxed. */
+#define GES_NATIVE_LOCAL(slot)                                    \
+    GesValue v##slot __attribute__((unused)) = GES_NOTHING_VALUE; \
+    GesValue b##slot __attribute__((unused)) = GES_NOTHING_VALUE; \
+    int64_t i##slot __attribute__((unused)) = 0;                  \
+    double d##slot __attribute__((unused)) = 0;                   \
+    GesTriple t##slot __attribute__((unused)) = {0, 0, 0}
+
+#define GES_NATIVE_LABEL(name) \
+    name:                      \
+    __attribute__((unused))
 
 #define GES_VALUE(tag, bits) ((GesValue){tag, bits})
 
@@ -66,17 +77,23 @@ GES_INLINE bool ges_is_exact(double number)
     return __builtin_fabs(number) < 0x1p53;
 }
 
-GES_INLINE bool ges_is_exact_double(GesValue value)
+GES_INLINE bool ges_is_exact_number(GesValue value, GesUnit unit)
 {
-    return ges_is_plain_number(value) && ges_is_exact(ges_number_of(value));
+    return (value.tag | 1) == ges_tag_with_unit(GES_FLOAT, unit) &&
+           ges_is_exact(ges_number_of(value));
 }
 
-/* The square root, from the library so that generated code needs no other. */
-double ges_root_of(double number);
+/* The square root, with no call to libm, so that generated code needs no library but this one. */
+double ges_root_slowly(double number);
 
-GES_INLINE double ges_square_of(double number)
+GES_INLINE double ges_root_of(double number)
 {
-    return ges_rounded(number * number);
+#ifdef __SSE2__
+    typedef double Pair __attribute__((vector_size(16)));
+    return __builtin_ia32_sqrtsd((Pair){number, 0})[0];
+#else
+    return ges_root_slowly(number);
+#endif
 }
 
 GES_INLINE double ges_lesser_of(double left, double right)
@@ -89,9 +106,15 @@ GES_INLINE double ges_greater_of(double left, double right)
     return left < right ? right : left;
 }
 
+GES_INLINE double ges_clamped(double number, double first, double second)
+{
+    return ges_lesser_of(ges_greater_of(number, ges_lesser_of(first, second)),
+                         ges_greater_of(first, second));
+}
+
 /* Boxes a vector or point, which only memory can stop. */
-#define GES_NATIVE_SPATIAL(name, kind, triple, node)                                   \
-    const GesValue name = ges_box_triple(context, kind, GES_UNIT_NONE, triple);        \
+#define GES_NATIVE_SPATIAL(name, kind, unit, triple, node)                             \
+    const GesValue name = ges_box_triple(context, kind, unit, triple);                 \
     if (GES_UNLIKELY(ges_is_nothing(name)) && context->stop && fuel > INT64_MIN / 4) { \
         machine->step = &steps[node];                                                  \
         GES_NATIVE_SETTLE                                                              \

@@ -126,13 +126,29 @@ GES_INLINE bool ges_quick_modulo_by(GesValue left, uint64_t divisor, uint64_t in
     return ges_quick_modulo(left, ges_make_integer((int64_t)divisor), result);
 }
 
+GES_INLINE bool ges_quick_negate(GesValue operand, GesValue *result)
+{
+    return ges_quick_multiply(operand, ges_make_integer(-1), result);
+}
+
 GES_INLINE bool ges_quick_abs(GesValue operand, GesValue *result)
 {
-    if (operand.tag == GES_INTEGER && ges_integer_of(operand) != INT64_MIN)
-        *result = ges_make_integer(ges_integer_of(operand) < 0 ? -ges_integer_of(operand)
-                                                               : ges_integer_of(operand));
-    else if (operand.tag == GES_FLOAT)
-        *result = (GesValue){GES_FLOAT, operand.bits & INT64_MAX};
+    const int64_t whole = ges_integer_of(operand);
+    if ((uint8_t)operand.tag == GES_INTEGER && whole != INT64_MIN)
+        *result = (GesValue){operand.tag, (uint64_t)(whole < 0 ? -whole : whole)};
+    else if ((uint8_t)operand.tag == GES_FLOAT)
+        *result = (GesValue){operand.tag, operand.bits & INT64_MAX};
+    else
+        return false;
+    return true;
+}
+
+GES_INLINE bool ges_quick_floor(GesValue operand, GesValue *result)
+{
+    if ((uint8_t)operand.tag == GES_FLOAT && __builtin_fabs(ges_float_of(operand)) < 0x1p63)
+        *result = ges_make_integer(ges_floor_of(ges_float_of(operand)));
+    else if ((uint8_t)operand.tag == GES_INTEGER)
+        *result = ges_make_integer(ges_integer_of(operand));
     else
         return false;
     return true;
@@ -172,6 +188,13 @@ GES_INLINE bool ges_quick_max(GesValue left, GesValue right, GesValue *result)
     return quick;
 }
 
+GES_INLINE bool ges_quick_clamp(GesValue value, GesValue low, GesValue high, GesValue *result)
+{
+    bool ordered = false;
+    return ges_quick_less_or_equal(low, high, &ordered) && GES_LIKELY(ordered) &&
+           ges_quick_max(value, low, result) && ges_quick_min(*result, high, result);
+}
+
 /* Integers, booleans, and short texts and tags, which are equal only if their words are. */
 GES_INLINE bool ges_quick_equal(GesValue left, GesValue right, bool *holds)
 {
@@ -193,6 +216,33 @@ GES_INLINE bool ges_quick_or(GesValue left, GesValue right, bool *holds)
 {
     *holds = left.bits | right.bits;
     return left.tag == GES_BOOLEAN && right.tag == GES_BOOLEAN;
+}
+
+GES_INLINE bool ges_quick_not(GesValue operand, bool *holds)
+{
+    *holds = !operand.bits;
+    return operand.tag == GES_BOOLEAN;
+}
+
+/* Of a list, dice, a map or a record. */
+GES_INLINE bool ges_quick_count(GesValue operand, GesValue *result)
+{
+    if (GES_LIKELY(operand.tag - (GES_DICE | GES_COUNTED) <= 1))
+        *result = ges_make_integer(ges_list_of(operand)->length);
+    else if (operand.tag - (GES_MAP | GES_COUNTED) <= 1)
+        *result = ges_make_integer(ges_map_of(operand)->shape->length);
+    else
+        return false;
+    return true;
+}
+
+/* For a left operand that cannot be empty. The result is borrowed. */
+GES_INLINE bool ges_quick_default(GesValue left, GesValue right, GesValue *result)
+{
+    const unsigned kinds = ((1U << GES_TEXT) - 1) | 1U << GES_TAG | 1U << GES_VECTOR |
+                           1U << GES_POINT | 1U << GES_RECORD;
+    *result = ges_is_nothing(left) ? right : left;
+    return GES_LIKELY(kinds >> ges_kind_of(left) & 1);
 }
 
 /* A cast of a value that has one of the `kinds` already. The result is borrowed. */

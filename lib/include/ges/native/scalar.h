@@ -65,6 +65,31 @@ GES_INLINE double ges_rounded(double number)
     return number;
 }
 
+/* For a number below 2^63. */
+GES_INLINE int64_t ges_floor_of(double number)
+{
+    const int64_t whole = (int64_t)number;
+    return whole - (number < (double)whole);
+}
+
+/* A percentage on the right of `+` or `-` is a share of what is on the left. */
+GES_INLINE double ges_share_of(double number, double ratio)
+{
+    return ges_rounded(number * ratio);
+}
+
+/* Only a finite ratio is a Percentage. Adding zero turns a negative zero positive. */
+GES_INLINE GesValue ges_make_percentage(double ratio)
+{
+    return __builtin_isfinite(ratio) ? (GesValue){GES_PERCENTAGE, ges_bits_of(ratio + 0.0)}
+                                     : ges_make_number(ratio, GES_UNIT_NONE);
+}
+
+GES_INLINE GesValue ges_make_quantity(int64_t number, GesUnit unit)
+{
+    return (GesValue){ges_tag_with_unit(GES_INTEGER, unit), (uint64_t)number};
+}
+
 /* The language's `=` between doubles: at most two representable values apart. */
 GES_INLINE bool ges_nearly_equal(double left, double right)
 {

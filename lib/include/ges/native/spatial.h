@@ -31,17 +31,41 @@ GES_INLINE GesTriple ges_triple_scale(GesTriple triple, double factor)
                        ges_rounded(triple.z * factor)};
 }
 
+/* NaN stands for nothing, as it does for a number. */
+GES_INLINE GesTriple ges_triple_divide(GesTriple triple, double divisor)
+{
+    const double by = divisor != 0 && __builtin_isfinite(divisor) ? divisor : __builtin_nan("");
+    return (GesTriple){triple.x / by, triple.y / by, triple.z / by};
+}
+
+GES_INLINE bool ges_is_triple(GesTriple triple)
+{
+    return !__builtin_isunordered(triple.x, triple.y) && !__builtin_isnan(triple.z);
+}
+
+GES_INLINE GesTriple ges_triple_cross(GesTriple a, GesTriple b)
+{
+    return (GesTriple){ges_rounded(a.y * b.z) - ges_rounded(a.z * b.y),
+                       ges_rounded(a.z * b.x) - ges_rounded(a.x * b.z),
+                       ges_rounded(a.x * b.y) - ges_rounded(a.y * b.x)};
+}
+
 GES_INLINE double ges_triple_dot(GesTriple left, GesTriple right)
 {
     return ges_rounded(left.x * right.x) + ges_rounded(left.y * right.y) +
            ges_rounded(left.z * right.z);
 }
 
+GES_INLINE double ges_squared_length(GesTriple triple)
+{
+    return ges_triple_dot(triple, triple);
+}
+
 /* Nothing if a component is NaN. Adding zero turns a negative zero positive. */
 GES_INLINE GesValue ges_make_spatial(GesContext *context, unsigned kind, GesUnit unit, double x,
                                      double y, double z)
 {
-    if (GES_UNLIKELY(__builtin_isunordered(x, y) || __builtin_isnan(z)))
+    if (GES_UNLIKELY(!ges_is_triple((GesTriple){x, y, z})))
         return GES_NOTHING_VALUE;
     GesSpatial *spatial = ges_allocate_object(context, sizeof *spatial, GES_LAYOUT_LEAF);
     if (GES_UNLIKELY(!spatial))
