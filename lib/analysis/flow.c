@@ -3,8 +3,14 @@
 #include "analysis/vacate.h"
 #include "program/model.h"
 
+enum { MOST_EFFORT = 1 << 27 };
+
+typedef enum Pass { PROPAGATE, SIMPLIFY, PRODUCTS, DISSOLVE, COALESCE, MARK } Pass;
+
 /* Each round uncovers work for the next: a folded constant settles a test, which kills a move. */
-enum { ROUNDS = 3, MOST_EFFORT = 1 << 27 };
+static const uint8_t passes[] = {PROPAGATE, SIMPLIFY, SIMPLIFY, PRODUCTS, DISSOLVE,
+                                 PROPAGATE, SIMPLIFY, SIMPLIFY, DISSOLVE, PROPAGATE,
+                                 SIMPLIFY,  SIMPLIFY, COALESCE, MARK};
 
 static uint32_t add_unit(GesAnalysis *analysis, uint32_t routine, bool handler)
 {
@@ -32,27 +38,34 @@ uint32_t ges_callee_unit(GesAnalysis *analysis, uint32_t routine)
     return analysis->unit_of_routine[routine] - 1;
 }
 
+static void run_pass(GesAnalysis *analysis, GesGraph *graph, Pass pass, GesArena *scratch)
+{
+    GesLiveness liveness = {0};
+    if (pass == PRODUCTS) {
+        ges_merge_products(analysis, graph);
+    } else if (pass == PROPAGATE) {
+        ges_propagate(analysis, graph, scratch);
+    } else if ((pass != DISSOLVE || ges_may_dissolve(analysis, graph)) &&
+               ges_find_liveness(graph->nodes, graph->count, graph->unit.slot_count, scratch,
+                                 &liveness)) {
+        if (pass == DISSOLVE)
+            ges_dissolve_maps(analysis, graph, &liveness, scratch);
+        else
+            (pass == SIMPLIFY   ? ges_simplify
+             : pass == COALESCE ? ges_coalesce
+                                : ges_mark_last_uses)(graph, &liveness);
+    }
+    analysis->effort_left -= (int64_t)liveness.steps;
+}
+
 static void optimize_unit(GesAnalysis *analysis, GesGraph *graph)
 {
-    const unsigned last = analysis->optimize ? 2 * ROUNDS + 1 : 0;
-    for (unsigned pass = 0; pass <= last && !ges_analysis_failed(analysis); pass++) {
+    const size_t count = analysis->optimize ? sizeof passes : 1;
+    for (size_t i = 0; i < count && !ges_analysis_failed(analysis); i++) {
         GesArena scratch = ges_arena(&analysis->arena.allocator);
-        GesLiveness liveness = {0};
         ges_thread_edges(analysis, graph, &scratch);
-        if (analysis->optimize && analysis->effort_left > 0 && !ges_analysis_failed(analysis)) {
-            if (pass % 2 == 0 && pass < 2 * ROUNDS) {
-                ges_propagate(analysis, graph, &scratch);
-                ges_thread_edges(analysis, graph, &scratch);
-            }
-            if (ges_find_liveness(graph->nodes, graph->count, graph->unit.slot_count, &scratch,
-                                  &liveness)) {
-                if (pass < last)
-                    ges_simplify(graph, &liveness);
-                else
-                    ges_mark_last_uses(graph, &liveness);
-            }
-        }
-        analysis->effort_left -= (int64_t)liveness.steps;
+        if (analysis->optimize && analysis->effort_left > 0 && !ges_analysis_failed(analysis))
+            run_pass(analysis, graph, (Pass)passes[i], &scratch);
         analysis->arena.failed |= scratch.failed;
         ges_arena_drop(&scratch);
     }
@@ -127,7 +140,8 @@ uint64_t ges_flow_fingerprint(const GesFlow *flow)
         const uint32_t fields[] = {
             node->action,          node->operation, node->flags,
             node->jumps_on,        node->result,    node->detail,
-            (uint32_t)node->clock, node->jump.node, (uint32_t)node->jump.cost};
+            (uint32_t)node->clock, node->jump.node, (uint32_t)node->jump.cost,
+            node->list_toll};
         hash = ges_mix(hash, ges_hash_bytes((const char *)fields, sizeof fields));
         for (uint32_t i = 0; i < node->count; i++)
             hash = ges_mix(hash, node->operands[i]);

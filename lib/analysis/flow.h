@@ -70,6 +70,7 @@ typedef struct GesNode {
     bool joins;         /* in a flow, something jumps here */
     bool entry;         /* and generated code can take over here */
     bool vacates;       /* `spent` is live, but for its member whose name is in slot `detail` */
+    uint8_t list_toll;  /* what a multiplication costs more when its left operand is a list */
     uint16_t address;   /* of the portable instruction */
     uint16_t depth;     /* of inlined calls */
     uint32_t registers; /* portable ones in use in this unit */
@@ -159,28 +160,16 @@ GES_INLINE const GesValue *ges_member_name(const GesFlow *flow, const GesNode *n
     return name && ges_is_textual(*name) ? name : NULL;
 }
 
-/* Source `a * b` tests for a list, and jumps over the Cartesian product to the multiplication. */
-GES_INLINE bool ges_skips_to_product(const GesFlow *flow, const GesNode *node)
-{
-    const GesValue *kinds = node->action == GES_ACT_OPERATE && node->operation == GES_DO_check_kinds
-                                ? ges_flow_constant(flow, node->operands[1])
-                                : NULL;
-    if (!kinds || kinds->bits != GES_KIND_BIT(GES_LIST) || node->result != GES_NO_SLOT ||
-        (node->jumps_on & (GES_ON_TRUE | GES_ON_FALSE)) != GES_ON_FALSE)
-        return false;
-    const GesNode *product = &flow->nodes[node->jump.node];
-    return product > node && product <= node + 3 && product->action == GES_ACT_OPERATE &&
-           product->operation == GES_DO_multiply && !(product->flags & GES_NODE_NUMERIC) &&
-           !product->jumps_on && !product->entry;
-}
-
-/* The divisor of a modulo, if it is a constant from 1 to UINT32_MAX. Otherwise zero. */
+/* The divisor of `mod` or `div`, if it is a constant from 2 to UINT32_MAX. Otherwise zero. */
 GES_INLINE uint64_t ges_small_divisor(const GesFlow *flow, const GesNode *node)
 {
     const GesValue *divisor =
-        node->operation == GES_DO_modulo ? ges_flow_constant(flow, node->operands[1]) : NULL;
-    return divisor && divisor->tag == GES_INTEGER && divisor->bits <= UINT32_MAX ? divisor->bits
-                                                                                 : 0;
+        node->operation == GES_DO_modulo || node->operation == GES_DO_integer_divide
+            ? ges_flow_constant(flow, node->operands[1])
+            : NULL;
+    return divisor && divisor->tag == GES_INTEGER && divisor->bits - 2 <= UINT32_MAX - 2
+               ? divisor->bits
+               : 0;
 }
 
 /* The kinds that a cast gives back unchanged. */

@@ -1,6 +1,8 @@
 libges_la_SOURCES += \
 	lib/analysis/arrange.c \
+	lib/analysis/coalesce.c \
 	lib/analysis/constants.c \
+	lib/analysis/dissolve.c \
 	lib/analysis/expand.c \
 	lib/analysis/expander.h \
 	lib/analysis/flow.c \

@@ -37,6 +37,8 @@ GesKinds ges_result_kinds(const GesNode *node, GesKinds left, GesKinds right)
     case GES_DO_min:
     case GES_DO_max:
     case GES_DO_default: return either | GES_KINDS_NONE | GES_KIND_BIT(GES_INTEGER);
+    case GES_DO_clamp:
+        return left & right & GES_KIND_BIT(GES_PERCENTAGE) ? GES_KINDS_NUMERIC : GES_KINDS_NUMBER;
     case GES_DO_negate:
     case GES_DO_abs:
     case GES_DO_numeric:
@@ -204,6 +206,12 @@ static void rewrite(Propagation *pass, GesNode *node)
         else
             fold(pass, node);
     }
+    /* `a and b` has copied `a` to its result already. Reading it there lets the two be one slot. */
+    if ((ges_is_operation(node, GES_DO_and) || ges_is_operation(node, GES_DO_or)) &&
+        node->result != GES_NO_SLOT && node->operands[0] != node->operands[1] &&
+        !(node->operands[0] & GES_CONSTANT) &&
+        pass->facts[node->result].copy_of == node->operands[0])
+        node->operands[0] = node->result;
     if (node->action == GES_ACT_MOVE && node->operands[0] == node->result)
         ges_make_pass(node);
     if (node->action == GES_ACT_TEST && settled_edge(pass, node)) {

@@ -17,9 +17,11 @@ static GesEdge through(GesEdge first, GesEdge second)
     return (GesEdge){second.node, first.cost + second.cost};
 }
 
-static bool is_operation(const GesNode *node, GesOperationId id)
+/* Only these have steps that jump on their result. */
+static bool may_jump(const GesNode *node)
 {
-    return node->action == GES_ACT_OPERATE && node->operation == id;
+    return node->action == GES_ACT_OPERATE &&
+           !(ges_operation(node->operation)->kinds & ~(GES_KINDS_TRUTH | GES_KINDS_ITERATOR));
 }
 
 /* `node` also does the jumping of `after`, on the same value. */
@@ -37,7 +39,7 @@ static bool merge_copy_and_test(const GesGraph *graph, GesNode *node, const GesN
                                 const GesLiveness *liveness)
 {
     const GesNode *test = &graph->nodes[copy->next.node];
-    if (node->action != GES_ACT_OPERATE || test <= node || test->action != GES_ACT_TEST ||
+    if (!may_jump(node) || test <= node || test->action != GES_ACT_TEST ||
         test->operands[0] != node->result || ges_is_live_after(liveness, test, node->result))
         return false;
     node->result = copy->result;
@@ -52,21 +54,59 @@ static bool merge(const GesGraph *graph, GesNode *node, const GesNode *after,
 {
     const bool last_use =
         after->result == node->result || !ges_is_live_after(liveness, after, node->result);
-    if (after->action == GES_ACT_TEST && node->action == GES_ACT_OPERATE) {
+    if (after->action == GES_ACT_TEST && may_jump(node)) {
         absorb_edges(node, after);
         return true;
     }
     if (!last_use)
         return after->action == GES_ACT_MOVE && merge_copy_and_test(graph, node, after, liveness);
-    if (is_operation(node, GES_DO_map) && is_operation(after, GES_DO_record))
+    if (ges_is_operation(node, GES_DO_map) && ges_is_operation(after, GES_DO_record))
         node->operands[node->count - 2] = after->operands[1];
-    else if (is_operation(node, GES_DO_range) && is_operation(after, GES_DO_iterate))
+    else if (ges_is_operation(node, GES_DO_range) && ges_is_operation(after, GES_DO_iterate))
         node->operation = GES_DO_iterate_range;
     else if (after->action != GES_ACT_MOVE)
         return false;
     node->result = after->result;
     absorb_edges(node, after);
     return true;
+}
+
+/* `a and a` has the truth of `a`, so it can do the jumping of a test of that. */
+static bool tests_same_truth(const GesNode *node, const GesNode *test)
+{
+    return (ges_is_operation(node, GES_DO_and) || ges_is_operation(node, GES_DO_or)) &&
+           test->action == GES_ACT_TEST && node->operands[0] == test->operands[0] &&
+           node->operands[1] == test->operands[0] && node->result != test->operands[0] &&
+           !(test->jumps_on & GES_ON_UNKNOWN) == !(test->jumps_on & GES_ON_NOTHING);
+}
+
+/* Source `a * b` tests for a list, and goes to a Cartesian product or a multiplication. The
+ * multiplication can do both, and only the cost differs. */
+static void merge_product(const GesAnalysis *analysis, const GesGraph *graph, GesNode *test)
+{
+    if (!ges_is_operation(test, GES_DO_check_kinds) || test->result != GES_NO_SLOT ||
+        test->jumps_on != GES_ON_FALSE || test->next.cost != test->jump.cost ||
+        ges_constant_value(analysis, test->operands[1]).bits != GES_KIND_BIT(GES_LIST))
+        return;
+    const GesNode *pairs = &graph->nodes[test->next.node];
+    GesNode *product = &graph->nodes[test->jump.node];
+    const int32_t toll = pairs->next.cost - product->next.cost;
+    if (!ges_is_operation(pairs, GES_DO_cartesian) || !ges_is_operation(product, GES_DO_multiply) ||
+        graph->predecessors[test->jump.node] != 1 || product->flags & GES_NODE_NUMERIC ||
+        product->list_toll || pairs->operands[0] != test->operands[0] ||
+        memcmp(pairs->operands, product->operands, 2 * sizeof *pairs->operands) != 0 ||
+        pairs->result != product->result || pairs->next.node != product->next.node || toll != 1)
+        return;
+    product->list_toll = (uint8_t)toll;
+    product->address = pairs->address;
+    test->next = test->jump;
+    ges_make_pass(test);
+}
+
+void ges_merge_products(const GesAnalysis *analysis, GesGraph *graph)
+{
+    for (size_t at = 0; at < graph->count; at++)
+        merge_product(analysis, graph, &graph->nodes[at]);
 }
 
 void ges_simplify(GesGraph *graph, const GesLiveness *liveness)
@@ -83,9 +123,11 @@ void ges_simplify(GesGraph *graph, const GesLiveness *liveness)
                                   node->action != GES_ACT_CLEAR && node->jump.node == GES_NO_NODE;
              merges++) {
             const GesNode *after = &graph->nodes[node->next.node];
+            if (after > node && tests_same_truth(node, after))
+                absorb_edges(node, after);
             /* Only a later node is still as the liveness describes it. */
-            if (after <= node || after->count == 0 || after->operands[0] != node->result ||
-                !merge(graph, node, after, liveness))
+            else if (after <= node || after->count == 0 || after->operands[0] != node->result ||
+                     !merge(graph, node, after, liveness))
                 break;
         }
     }
@@ -99,8 +141,8 @@ static uint32_t find_spent(const GesGraph *graph, size_t at, const GesLiveness *
         const GesNode *source = &graph->nodes[at - back];
         if (source->result != operand)
             continue;
-        const bool member = is_operation(source, GES_DO_property);
-        const uint32_t holder = member || is_operation(source, GES_DO_default)
+        const bool member = ges_is_operation(source, GES_DO_property);
+        const uint32_t holder = member || ges_is_operation(source, GES_DO_default)
                                     ? ges_slot_of(source->operands[member])
                                     : GES_CONSTANT;
         return holder & GES_CONSTANT || ges_is_live(liveness, (uint32_t)at, holder) ? GES_NO_SLOT

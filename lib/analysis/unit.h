@@ -35,6 +35,11 @@ static inline bool ges_analysis_failed(const GesAnalysis *analysis)
     return analysis->arena.failed || analysis->context->stop;
 }
 
+static inline bool ges_is_operation(const GesNode *node, GesOperationId id)
+{
+    return node->action == GES_ACT_OPERATE && node->operation == id;
+}
+
 /* constants.c. Each gives an operand. The first takes the value. */
 uint32_t ges_constant(GesAnalysis *analysis, GesValue value);
 uint32_t ges_string_constant(GesAnalysis *analysis, uint16_t string, GesKind kind);
@@ -57,6 +62,11 @@ void ges_make_move(GesNode *node, uint32_t operand);
 
 void ges_propagate(GesAnalysis *analysis, GesGraph *graph, GesArena *scratch);
 void ges_simplify(GesGraph *graph, const GesLiveness *liveness);
+void ges_merge_products(const GesAnalysis *analysis, GesGraph *graph);
+bool ges_may_dissolve(const GesAnalysis *analysis, const GesGraph *graph);
+void ges_dissolve_maps(GesAnalysis *analysis, GesGraph *graph, const GesLiveness *liveness,
+                       GesArena *scratch);
+void ges_coalesce(GesGraph *graph, const GesLiveness *liveness);
 void ges_mark_last_uses(GesGraph *graph, const GesLiveness *liveness);
 
 /* The kinds that an operation can give for operands of these kinds. */

@@ -49,7 +49,7 @@ GesPhrase ges_quick_condition(const GesEmitter *emitter, const GesPhrase *operan
     const uint64_t divisor = ges_small_divisor(emitter->flow, node);
     const GesKinds passed = ges_kinds_passed_by((GesOperationId)node->operation);
     if (divisor)
-        return ges_phrase("ges_quick_modulo_by(%s, %" PRIu64 "U, 0x%" PRIx64 "U, &result)",
+        return ges_phrase("ges_quick_%s_by(%s, %" PRIu64 "U, 0x%" PRIx64 "U, &result)", quick->name,
                           operands[0].text, divisor, ges_inverse_of(divisor));
     if (name) {
         const GesPhrase member =
@@ -187,8 +187,13 @@ void ges_emit_operate(GesEmitter *emitter)
     if (node->operation == GES_DO_map) {
         emit_map(emitter);
     } else {
+        if (node->list_toll)
+            ges_line(emitter, "toll = ges_kind_of(%s) == GES_LIST ? %u : 0;",
+                     ges_operand(emitter, 0).text, node->list_toll);
         emit_call(emitter);
         ges_line(emitter, "GES_NATIVE_SETTLE");
+        if (node->list_toll)
+            ges_line(emitter, "fuel -= toll;");
     }
     if (quick)
         ges_line(emitter, "}");

@@ -40,13 +40,6 @@ static void find_after(GesRegion *region)
             region->terms[index].result;
 }
 
-/* The test for a list before a multiplication is a guard, and so always jumps. */
-static bool falls_through(const GesEmitter *emitter)
-{
-    return emitter->node->next.node != GES_NO_NODE &&
-           !ges_skips_to_product(emitter->flow, emitter->node);
-}
-
 static bool stays_inside(const GesRegion *region, uint32_t target)
 {
     return target > region->emitter->at && target < region->end;
@@ -120,8 +113,7 @@ static bool plan(GesRegion *region)
         }
         gain += term.way == GES_BY_FORMULA ? 2 : term.way >= GES_BY_QUICK;
         find_after(region);
-        if (falls_through(emitter))
-            plan_edge(region, at + 1);
+        plan_edge(region, emitter->node->next.node);
         plan_edge(region, emitter->node->jump.node);
     }
     return gain >= 2;
@@ -190,7 +182,7 @@ static void emit_node(GesRegion *region, uint32_t at)
         ges_line(emitter, "GES_NATIVE_LABEL(typed_%" PRIu32 ");", at);
     const GesPhrase condition = ges_emit_term(&scene, &region->terms[at - region->first]);
     find_after(region);
-    if (!falls_through(emitter)) {
+    if (node->next.node == GES_NO_NODE) {
         emit_edge(region, node->jump, true);
         return;
     }

@@ -171,10 +171,6 @@ static GesTerm plan_operation(const GesScene *scene, GesTerm term, bool boxable)
     const GesValue *name = ges_member_name(emitter->flow, node);
     const GesType *types = term.operands;
     const GesType likely = ges_likely_type(emitter->guesses[emitter->at].result);
-    if (ges_skips_to_product(emitter->flow, node))
-        return emitter->guesses[emitter->at].operands[0] == GES_KIND_BIT(GES_LIST)
-                   ? term
-                   : done_by(term, GES_BY_EDGES, GES_AS_IT_WAS, GES_UNTYPED);
     if (name && ges_axis_named(*name) < 3 && ges_is_triple_type(types[1])) {
         term.formula = (const char *const[]){"$1.x", "$1.y", "$1.z"}[ges_axis_named(*name)];
         return done_by(term, GES_BY_FORMULA, GES_UNBOXED, (GesType){GES_FLOAT, types[1].unit});
@@ -210,10 +206,8 @@ GesTerm ges_plan_term(const GesScene *scene)
     }
     if (node->action == GES_ACT_PASS || (node->action == GES_ACT_TEST && boxable))
         return done_by(term, GES_BY_EDGES, GES_AS_IT_WAS, GES_UNTYPED);
-    return node->action == GES_ACT_OPERATE && node->count > 0 &&
-                   (!node->jumps_on || gives_truth(node))
-               ? plan_operation(scene, term, boxable)
-               : term;
+    return node->action == GES_ACT_OPERATE && node->count > 0 ? plan_operation(scene, term, boxable)
+                                                              : term;
 }
 
 static void guard(const GesScene *scene, GesPhrase condition)
@@ -346,8 +340,5 @@ GesPhrase ges_emit_term(const GesScene *scene, const GesTerm *term)
         emit_formula(scene, term, local.text);
     else if (term->way != GES_BY_EDGES)
         emit_operation(scene, term, local.text);
-    else if (node->count && held_at(scene, node->operands[0]).holding != GES_UNBOXED)
-        guard(scene,
-              ges_phrase("ges_kind_of(%s) != GES_LIST", ges_boxed(scene, node->operands[0]).text));
     return ges_phrase("ges_jumps_on(%s, %u)", local.text, node->jumps_on);
 }

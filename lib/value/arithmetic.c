@@ -1,8 +1,5 @@
 /* The arithmetic operators, over numbers, percentages, vectors and points. */
-#include <ges/native/loops.h>
-#include <ges/native/operations.h>
-#include <ges/native/scalar.h>
-#include <ges/native/spatial.h>
+#include <ges/native/quick.h>
 
 #include "value/algebra.h"
 #include "value/number.h"
@@ -41,16 +38,10 @@ GES_INLINE bool view_as_numbers(GesValue *left, GesValue *right)
 /* Takes `left`. */
 GES_INLINE GesValue sum_of_spatial(GesContext *context, GesValue left, GesValue right, double sign)
 {
-    const bool difference_of_points = ges_kind_of(right) == GES_POINT;
-    GesValue sum = GES_NOTHING_VALUE;
-    if (ges_unit_of(left) == ges_unit_of(right) &&
-        (!difference_of_points || (sign < 0 && ges_kind_of(left) == GES_POINT))) {
-        const GesTriple a = ges_triple_of(left);
-        const GesTriple b = ges_triple_of(right);
-        sum = ges_box_triple(context, difference_of_points ? GES_VECTOR : ges_kind_of(left),
-                             ges_unit_of(left),
-                             sign > 0 ? ges_triple_add(a, b) : ges_triple_subtract(a, b));
-    }
+    GesArrow arrow;
+    const GesValue sum = ges_add_arrows(left, right, sign < 0, &arrow)
+                             ? ges_box_triple(context, arrow.kind, arrow.unit, arrow.triple)
+                             : GES_NOTHING_VALUE;
     ges_drop_object(context, ges_object_of(left));
     return sum;
 }
@@ -63,8 +54,9 @@ GES_INLINE GesValue sum_of(GesValue left, GesValue right, double sign)
     const double b = ges_double_of(right);
     if (is_percentage(left))
         return is_percentage(right) ? ges_make_percentage(a + sign * b) : GES_NOTHING_VALUE;
-    if (is_percentage(right))
-        return ges_make_number(a + sign * ges_share_of(a, b), ges_unit_of(left));
+    GesValue shared;
+    if (ges_quick_add_share(left, right, sign, &shared))
+        return shared;
     if (ges_unit_of(left) != ges_unit_of(right))
         return GES_NOTHING_VALUE;
     int64_t exact = 0;
@@ -93,8 +85,6 @@ GesValue ges_op_add(GesContext *context, GesValue left, GesValue right)
 {
     if (ges_quick_push(left, right))
         return left;
-    if (ges_is_number(left) && is_percentage(right))
-        return sum_of(left, right, 1);
     if (ges_is_spatial(left) && ges_is_spatial(right))
         return sum_of_spatial(context, left, right, 1);
     if (ges_kind_of(left) == GES_TEXT && !ges_is_nothing(right))
@@ -106,8 +96,6 @@ GesValue ges_op_add(GesContext *context, GesValue left, GesValue right)
 
 GesValue ges_op_subtract(GesContext *context, GesValue left, GesValue right)
 {
-    if (ges_is_number(left) && is_percentage(right))
-        return sum_of(left, right, -1);
     if (ges_is_spatial(left) && ges_is_spatial(right))
         return sum_of_spatial(context, left, right, -1);
     if (ges_is_list_or_dice(left) || ges_kind_of(left) == GES_MAP)

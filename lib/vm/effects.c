@@ -172,7 +172,7 @@ GesValue ges_cached_member(GesContext *context, GesValue name, GesValue object,
     if (map->shape->sorted && map->shape->length <= LARGEST_CACHED) {
         ges_retain_object(&map->shape->object);
         ges_drop(context, ges_wrap(GES_PART, cache->shape));
-        *cache = (GesMemberCache){map->shape, (size_t)index};
+        *cache = (GesMemberCache){map->shape, (size_t)((char *)&map->values[index] - (char *)map)};
     }
     return ges_retain(map->values[index]);
 }

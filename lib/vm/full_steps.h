@@ -14,7 +14,7 @@ GES_INLINE bool jumps_on(const Run *run, GesValue value)
 
 GES_INLINE GesValue operand(const Run *run, uint32_t index)
 {
-    return ges_load(&slot(run, 0)[ges_slot_of(run->step->node->operands[index])]);
+    return ges_load(&run->machine->slots[ges_slot_of(run->step->node->operands[index])]);
 }
 
 /* Takes the result of a node that may have stopped, may have nowhere to put it, and may jump on it.
@@ -36,7 +36,7 @@ GES_INLINE Next step_move(Run *run)
 
 GES_INLINE Next step_jump(Run *run)
 {
-    return jump_if(run, run->step->target);
+    return GES_LIKELY(run->step->target) ? jump(run) : onward(run);
 }
 
 GES_INLINE Next step_test(Run *run)
@@ -57,12 +57,20 @@ GES_INLINE Next step_binary(Run *run)
                         : LEAVE;
 }
 
+GES_INLINE Next step_product(Run *run)
+{
+    const int64_t toll = ges_kind_of(left(run)) == GES_LIST ? run->step->node->list_toll : 0;
+    const Next next = step_binary(run);
+    run->fuel -= next == LEAVE ? 0 : toll;
+    return next;
+}
+
 GES_INLINE Next step_updating(Run *run)
 {
     if (!may_run(run))
         return LEAVE;
     const GesNode *node = run->step->node;
-    GesValue *slots = slot(run, 0);
+    GesValue *slots = run->machine->slots;
     if (node->vacates)
         ges_vacate(context_of(run), left(run), slots[node->spent], slots[node->detail]);
     else if (node->spent != GES_NO_SLOT)
@@ -107,7 +115,7 @@ GES_INLINE Next step_unpack(Run *run)
 
 GES_INLINE Next step_close(Run *run)
 {
-    ges_put(slot(run, run->step->left), ges_closed(context_of(run), left(run)));
+    ges_put(run->step->left, ges_closed(context_of(run), left(run)));
     return onward(run);
 }
 
@@ -115,8 +123,8 @@ GES_INLINE Next step_add_item(Run *run)
 {
     if (!may_run(run))
         return LEAVE;
-    ges_builder_add(context_of(run), slot(run, run->step->left), run->step->node->detail,
-                    operand(run, 1), right(run));
+    ges_builder_add(context_of(run), run->step->left, run->step->node->detail, operand(run, 1),
+                    right(run));
     return context_of(run)->stop ? LEAVE : onward(run);
 }
 
@@ -156,7 +164,7 @@ GES_INLINE Next step_send(Run *run)
     if (GES_UNLIKELY(!ges_quick_message(context_of(run), step->site, left(run), step->node->detail,
                                         &message)))
         return deliver(run, ges_make_boolean(ges_run_send(run->machine)));
-    ges_put_arguments(slot(run, 0), step->node, message);
+    ges_put_arguments(run->machine->slots, step->node, message);
     return deliver(run, ges_make_boolean(ges_quick_send(run->machine, step->site, message)));
 }
 
@@ -169,7 +177,7 @@ GES_INLINE Next step_rare(Run *run)
     switch (node->action) {
     case GES_ACT_CLEAR:
         for (uint32_t i = 0; i < node->detail; i++)
-            ges_store(context, slot(run, run->step->result) + i, GES_NOTHING_VALUE);
+            ges_store(context, run->step->result + i, GES_NOTHING_VALUE);
         return onward(run);
     case GES_ACT_OPERATE: return deliver(run, ges_run_operation(run->machine));
     case GES_ACT_EXTERNAL: return deliver(run, ges_run_external(run->machine));
@@ -180,6 +188,12 @@ GES_INLINE Next step_rare(Run *run)
                            "the arguments do not fit the signature");
         return LEAVE;
     }
+}
+
+GES_INLINE Next step_retrain(Run *run)
+{
+    ges_retrain(run->machine->code, run->step);
+    return IN_FULL;
 }
 
 /* Generated code runs until it has to leave a step to the interpreter. */

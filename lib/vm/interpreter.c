@@ -3,6 +3,7 @@
 #include "vm/full_steps.h"
 #include "vm/kinds.h"
 #include "vm/quick_steps.h"
+#include "vm/spatial_steps.h"
 
 /* Labels as values are a GNU extension. Define GES_SWITCH_DISPATCH to do without. */
 #ifdef GES_SWITCH_DISPATCH
@@ -27,6 +28,8 @@
 
 #define FOLLOW(next)                       \
     if (GES_UNLIKELY((next) == NOT_QUICK)) \
+        DISPATCH(run.step->fallback);      \
+    if (GES_UNLIKELY((next) == IN_FULL))   \
         DISPATCH(run.step->full);          \
     if (GES_UNLIKELY((next) == LEAVE))     \
         goto leave;                        \
@@ -52,10 +55,7 @@ __attribute__((optimize("no-crossjumping", "no-tree-tail-merge", "no-gcse")))
 #endif
 void ges_interpret(GesMachine *machine)
 {
-    Run run = {.step = machine->step,
-               .slots = (char *)machine->slots,
-               .fuel = machine->fuel,
-               .machine = machine};
+    Run run = {.step = machine->step, .fuel = machine->fuel, .machine = machine};
     Next next = ONWARD;
 #ifdef GES_SWITCH_DISPATCH
     unsigned kind = run.step->kind;
@@ -70,8 +70,7 @@ dispatch:
 #include "vm/steps.def"
     };
     if (GES_UNLIKELY(!run.step->code))
-        for (uint32_t at = 0; at < machine->code->flow.node_count; at++)
-            machine->steps[at].code = labels[machine->steps[at].kind];
+        ges_thread_steps(machine->code, labels);
     DISPATCH_NEXT();
 #endif
     {
@@ -84,13 +83,13 @@ dispatch:
     if (GES_LIKELY(next == ONWARD))                                          \
         next = step_##second(&run);                                          \
     FOLLOW(next);
-#define FUSED(first, second, side)                                                       \
-    CASE(first##_into_##second##_##side) next = step_##first(linked(&run, PASSING));     \
-    if (GES_LIKELY(next == ONWARD)) {                                                    \
-        next = step_##second(linked(&run, AS_##side));                                   \
-        if (GES_UNLIKELY(next == NOT_QUICK))                                             \
-            store_passed(context_of(&run), slot(&run, run.step[-1].result), run.passed); \
-    }                                                                                    \
+#define FUSED(first, second, side)                                                   \
+    CASE(first##_into_##second##_##side) next = step_##first(linked(&run, PASSING)); \
+    if (GES_LIKELY(next == ONWARD)) {                                                \
+        next = step_##second(linked(&run, AS_##side));                               \
+        if (GES_UNLIKELY(next == NOT_QUICK))                                         \
+            store_passed(context_of(&run), run.step[-1].result, run.passed);         \
+    }                                                                                \
     FOLLOW(next);
 #include "vm/steps.def"
     }

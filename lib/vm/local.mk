@@ -9,7 +9,9 @@ libges_la_SOURCES += \
 	lib/vm/kinds.h \
 	lib/vm/machine.c \
 	lib/vm/quick_steps.h \
+	lib/vm/retrain.c \
 	lib/vm/run.h \
+	lib/vm/spatial_steps.h \
 	lib/vm/steps.def \
 	lib/vm/translate.c \
 	lib/vm/vm.h

@@ -4,12 +4,14 @@
 
 #include "vm/run.h"
 
-#define ARITHMETIC(name)                                                                         \
-    GES_INLINE Next step_##name(Run *run)                                                        \
-    {                                                                                            \
-        GesValue result;                                                                         \
-        return ges_quick_##name(left(run), right(run), &result) ? give(run, result) : NOT_QUICK; \
+#define BY(name, condition)                                 \
+    GES_INLINE Next step_##name(Run *run)                   \
+    {                                                       \
+        GesValue result;                                    \
+        return (condition) ? give(run, result) : NOT_QUICK; \
     }
+
+#define ARITHMETIC(name) BY(name, ges_quick_##name(left(run), right(run), &result))
 
 ARITHMETIC(add)
 ARITHMETIC(subtract)
@@ -19,20 +21,33 @@ ARITHMETIC(modulo)
 ARITHMETIC(integer_divide)
 ARITHMETIC(min)
 ARITHMETIC(max)
+ARITHMETIC(share)
 
-GES_INLINE Next step_modulo_by(Run *run)
+#define DIVISION(name)                                                                             \
+    BY(name, ges_quick_##name(left(run), run->step->division.divisor, run->step->division.inverse, \
+                              &result))
+
+DIVISION(modulo_by)
+DIVISION(integer_divide_by)
+BY(abs, ges_quick_abs(left(run), &result))
+BY(negate, ges_quick_negate(left(run), &result))
+BY(floor, ges_quick_floor(left(run), &result))
+BY(count, ges_quick_count(left(run), &result))
+BY(clamp, ges_quick_clamp(left(run), right(run), ges_load(run->step->third), &result))
+BY(add_share, ges_quick_add_share(left(run), right(run), 1, &result))
+BY(subtract_share, ges_quick_add_share(left(run), right(run), -1, &result))
+
+GES_INLINE Next step_default(Run *run)
 {
     GesValue result;
-    return ges_quick_modulo_by(left(run), run->step->division.divisor, run->step->division.inverse,
-                               &result)
-               ? give(run, result)
-               : NOT_QUICK;
+    return ges_quick_default(left(run), right(run), &result) ? lend(run, result) : NOT_QUICK;
 }
 
-GES_INLINE Next step_abs(Run *run)
+/* A move, and the jump after it. */
+GES_INLINE Next step_choose(Run *run)
 {
-    GesValue result;
-    return ges_quick_abs(left(run), &result) ? give(run, result) : NOT_QUICK;
+    give(run, claim(run, run->step->left));
+    return jump(run);
 }
 
 /* A cast of a value that has the type already. */
@@ -41,8 +56,14 @@ GES_INLINE Next step_keep(Run *run)
     GesValue result;
     if (!ges_quick_keep(left(run), run->step->kinds, &result))
         return NOT_QUICK;
-    return run->step->left == run->step->result ? onward(run)
-                                                : give(run, claim(run, run->step->left));
+    return give(run, claim(run, run->step->left));
+}
+
+/* The same, where it stays in its slot. */
+GES_INLINE Next step_check(Run *run)
+{
+    GesValue result;
+    return ges_quick_keep(left(run), run->step->kinds, &result) ? onward(run) : NOT_QUICK;
 }
 
 GES_INLINE Next step_member(Run *run)
@@ -69,7 +90,7 @@ GES_INLINE Next step_index(Run *run)
 GES_INLINE Next step_map(Run *run)
 {
     const GesNode *node = run->step->node;
-    GesValue *slots = slot(run, 0);
+    GesValue *slots = run->machine->slots;
     const uint32_t count = node->count - 2;
     GesMap *map = may_run(run)
                       ? ges_begin_map(context_of(run), slots[node->operands[count + 1]], count)
@@ -87,7 +108,7 @@ GES_INLINE Next step_iterate(Run *run)
     if (!ges_quick_iterate(context_of(run), left(run), &iterator))
         return NOT_QUICK;
     if (run->step->takes)
-        ges_release_slots(context_of(run), slot(run, run->step->left), 1);
+        ges_release_slots(context_of(run), run->step->left, 1);
     return give(run, iterator);
 }
 
@@ -96,7 +117,7 @@ GES_INLINE Next step_finish(Run *run)
     GesValue list;
     if (!ges_quick_finish(left(run), &list))
         return NOT_QUICK;
-    *slot(run, run->step->left) = GES_NOTHING_VALUE;
+    *run->step->left = GES_NOTHING_VALUE;
     return give(run, list);
 }
 
@@ -117,7 +138,7 @@ GES_INLINE Next step_pair(Run *run)
     if (!ges_quick_pair(context_of(run), left(run), &first, &second))
         return NOT_QUICK;
     ges_retain(second);
-    ges_store(context_of(run), slot(run, run->step->right), ges_retain(first));
+    ges_store(context_of(run), run->step->right, ges_retain(first));
     return give(run, second);
 }
 
@@ -127,17 +148,6 @@ GES_INLINE Next step_loop(Run *run)
     if (jump(run) == LEAVE)
         return LEAVE;
     const Next next = step_advance(run);
-    return next == ONWARD ? ELSEWHERE : next;
-}
-
-/* The test for a list that comes before a multiplication, and that multiplication. */
-GES_INLINE Next step_product(Run *run)
-{
-    if (GES_UNLIKELY(ges_kind_of(left(run)) == GES_LIST))
-        return NOT_QUICK;
-    run->fuel += run->step->toll;
-    run->step = run->step->target;
-    const Next next = step_multiply(run);
     return next == ONWARD ? ELSEWHERE : next;
 }
 
@@ -174,12 +184,31 @@ GES_INLINE Next conclude(Run *run, bool holds, bool stores, bool jumps)
 
 #define COMPARISON(name) COMPARISON_BY(name, ges_quick_##name(left(run), right(run), &holds))
 
-COMPARISON(less)
-COMPARISON(less_or_equal)
-COMPARISON(equal)
+/* A test that only jumps. An order that must hold to jump is turned into one that must not. */
+#define JUMP_UNLESS(step, name, wanted)                                                          \
+    GES_INLINE Next step_##step(Run *run)                                                        \
+    {                                                                                            \
+        bool holds = false;                                                                      \
+        return ges_quick_##name(left(run), right(run), &holds) ? jump_if(run, holds != (wanted)) \
+                                                               : NOT_QUICK;                      \
+    }
+
+JUMP_UNLESS(if_less, less, true)
+JUMP_UNLESS(if_less_or_equal, less_or_equal, true)
+JUMP_UNLESS(if_equal, equal, true)
+JUMP_UNLESS(if_unequal, equal, false)
+
+#define STORING(name)                                                                          \
+    COMPARISON_FORM(step_##name, ges_quick_##name(left(run), right(run), &holds), true, false) \
+    COMPARISON_FORM(step_##name##_if, ges_quick_##name(left(run), right(run), &holds), true, true)
+
+STORING(less)
+STORING(less_or_equal)
+STORING(equal)
 COMPARISON(and)
 COMPARISON(or)
 COMPARISON(check_kinds)
+COMPARISON_BY(not, ges_quick_not(left(run), &holds))
 COMPARISON_BY(contains, ges_quick_contains(context_of(run), left(run), right(run), &holds))
 
 #endif

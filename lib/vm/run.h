@@ -9,7 +9,6 @@ typedef enum Link { UNLINKED, PASSING, AS_LEFT, AS_RIGHT } Link;
 /* Everything that takes a Run is inlined into one function, so it lives in machine registers. */
 typedef struct Run {
     GesStep *step;
-    char *slots;
     int64_t fuel;
     GesMachine *machine;
     /* Between two fused steps, the first one's result is borrowed here and never
@@ -22,6 +21,7 @@ typedef enum Next {
     ONWARD,    /* to the following step */
     ELSEWHERE, /* to wherever `step` now points */
     NOT_QUICK, /* nothing has been done */
+    IN_FULL,   /* nor has it, and only the full kind is left to try */
     LEAVE      /* paused, stopped or ended */
 } Next;
 
@@ -30,33 +30,23 @@ GES_INLINE GesContext *context_of(const Run *run)
     return &run->machine->context;
 }
 
-GES_INLINE GesValue *slot(const Run *run, uint32_t offset)
-{
-    return (GesValue *)(void *)(run->slots + offset);
-}
-
-GES_INLINE GesValue load(const Run *run, uint32_t offset)
-{
-    return ges_load(slot(run, offset));
-}
-
 GES_INLINE GesValue left(const Run *run)
 {
-    return run->link == AS_LEFT ? run->passed : load(run, run->step->left);
+    return run->link == AS_LEFT ? run->passed : ges_load(run->step->left);
 }
 
 GES_INLINE GesValue right(const Run *run)
 {
-    return run->link == AS_RIGHT ? run->passed : load(run, run->step->right);
+    return run->link == AS_RIGHT ? run->passed : ges_load(run->step->right);
 }
 
-/* The operand at `offset` as a reference of the step's own. */
-GES_INLINE GesValue claim(const Run *run, uint32_t offset)
+/* An operand as a reference of the step's own. */
+GES_INLINE GesValue claim(const Run *run, GesValue *slot)
 {
-    const GesValue value = load(run, offset);
+    const GesValue value = ges_load(slot);
     if (ges_is_counted(value)) {
         if (run->step->takes)
-            *slot(run, offset) = GES_NOTHING_VALUE;
+            *slot = GES_NOTHING_VALUE;
         else
             ges_retain_object(ges_object_of(value));
     }
@@ -65,7 +55,7 @@ GES_INLINE GesValue claim(const Run *run, uint32_t offset)
 
 GES_INLINE void store(const Run *run, GesValue value)
 {
-    ges_store(context_of(run), slot(run, run->step->result), value);
+    ges_store(context_of(run), run->step->result, value);
 }
 
 GES_INLINE Next onward(Run *run)

@@ -5,10 +5,9 @@
 #include "vm/effects.h"
 #include "vm/kinds.h"
 
-static uint32_t offset_of(uint32_t operand)
+static GesValue *slot_of(const GesCode *code, uint32_t operand)
 {
-    return ges_slot_of(operand) == GES_NO_SLOT ? 0
-                                               : ges_slot_of(operand) * (uint32_t)sizeof(GesValue);
+    return ges_slot_of(operand) == GES_NO_SLOT ? NULL : &code->slots[ges_slot_of(operand)];
 }
 
 static GesStepKind full_kind(const GesFlow *flow, const GesNode *node)
@@ -30,11 +29,20 @@ static GesStepKind full_kind(const GesFlow *flow, const GesNode *node)
     case GES_ACT_OPERATE:
         if (node->flags & GES_NODE_NUMERIC || ges_is_wide(node))
             return GES_STEP_rare;
+        if (node->list_toll)
+            return GES_STEP_product;
         return ges_member_name(flow, node)
                    ? GES_STEP_property
                    : (GesStepKind)by_arity[ges_operation(node->operation)->arity];
     default: return GES_STEP_rare;
     }
+}
+
+static void exchange_operands(GesStep *step)
+{
+    GesValue *left = step->left;
+    step->left = step->right;
+    step->right = left;
 }
 
 /* Greater is less with the operands exchanged, and unequal is equal negated. */
@@ -43,23 +51,54 @@ static GesStepKind quick_comparison(const GesNode *node, GesStep *step, GesStepK
     const bool on_true = node->jumps_on & GES_ON_TRUE;
     if (node->jumps_on && on_true == (bool)(node->jumps_on & GES_ON_FALSE))
         return (GesStepKind)step->full;
-    if (node->operation == GES_DO_greater || node->operation == GES_DO_greater_or_equal) {
-        step->left = offset_of(node->operands[1]);
-        step->right = offset_of(node->operands[0]);
-    }
+    if (node->operation == GES_DO_greater || node->operation == GES_DO_greater_or_equal)
+        exchange_operands(step);
     step->negated = node->operation == GES_DO_not_equal;
     step->sense = on_true != step->negated;
-    return kind + (!node->jumps_on ? 0 : node->result == GES_NO_SLOT ? 1 : 2);
+    if (!node->jumps_on || node->result != GES_NO_SLOT)
+        return node->jumps_on ? kind + 2 : kind;
+    if (!step->sense || kind > GES_STEP_equal)
+        return kind + 1;
+    if (kind == GES_STEP_equal)
+        return GES_STEP_if_unequal;
+    exchange_operands(step);
+    return kind == GES_STEP_less ? GES_STEP_if_less_or_equal : GES_STEP_if_less;
 }
 
-static GesStepKind quick_modulo(uint64_t divisor, GesStep *step)
+/* The kind for a constant divisor follows that for any. */
+static GesStepKind quick_division(uint64_t divisor, GesStep *step, GesStepKind kind)
 {
     if (!divisor)
-        return GES_STEP_modulo;
+        return kind;
     step->division.divisor = divisor;
     step->division.inverse = ges_inverse_of(divisor);
-    return GES_STEP_modulo_by;
+    return kind + 1;
 }
+
+/* The operations that have one quick kind, with the number of operands that it takes. */
+static const struct Plain {
+    uint8_t kind, count;
+} plain_kinds[GES_OPERATION_COUNT] = {
+    [GES_DO_add] = {GES_STEP_add, 2},
+    [GES_DO_subtract] = {GES_STEP_subtract, 2},
+    [GES_DO_multiply] = {GES_STEP_multiply, 2},
+    [GES_DO_divide] = {GES_STEP_divide, 2},
+    [GES_DO_min] = {GES_STEP_min, 2},
+    [GES_DO_max] = {GES_STEP_max, 2},
+    [GES_DO_abs] = {GES_STEP_abs, 1},
+    [GES_DO_negate] = {GES_STEP_negate, 1},
+    [GES_DO_floor] = {GES_STEP_floor, 1},
+    [GES_DO_clamp] = {GES_STEP_clamp, 3},
+    [GES_DO_count] = {GES_STEP_count, 1},
+    [GES_DO_default] = {GES_STEP_default, 2},
+    [GES_DO_vector] = {GES_STEP_vector, 3},
+    [GES_DO_point] = {GES_STEP_vector, 3},
+    [GES_DO_dot] = {GES_STEP_dot, 2},
+    [GES_DO_distance] = {GES_STEP_distance, 2},
+    [GES_DO_distance_squared] = {GES_STEP_distance_squared, 2},
+    [GES_DO_length_squared] = {GES_STEP_length_squared, 1},
+    [GES_DO_normalize] = {GES_STEP_normalize, 1},
+};
 
 static GesStepKind quick_property(const GesFlow *flow, const GesNode *node, GesStep *step)
 {
@@ -82,10 +121,8 @@ static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, Ges
     case GES_DO_and: return quick_comparison(node, step, GES_STEP_and);
     case GES_DO_or: return quick_comparison(node, step, GES_STEP_or);
     case GES_DO_contains: return quick_comparison(node, step, GES_STEP_contains);
-    case GES_DO_check_kinds:
-        return ges_skips_to_product(flow, node)
-                   ? GES_STEP_product
-                   : quick_comparison(node, step, GES_STEP_check_kinds);
+    case GES_DO_not: return quick_comparison(node, step, GES_STEP_not);
+    case GES_DO_check_kinds: return quick_comparison(node, step, GES_STEP_check_kinds);
     case GES_DO_iterate:
         return node->jumps_on & ~GES_ON_NOTHING || node->result == GES_NO_SLOT
                    ? (GesStepKind)step->full
@@ -95,41 +132,52 @@ static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, Ges
     if (node->jumps_on)
         return (GesStepKind)step->full;
     switch (node->operation) {
-    case GES_DO_add: return GES_STEP_add;
-    case GES_DO_subtract: return GES_STEP_subtract;
-    case GES_DO_multiply: return GES_STEP_multiply;
-    case GES_DO_divide: return GES_STEP_divide;
-    case GES_DO_modulo: return quick_modulo(ges_small_divisor(flow, node), step);
-    case GES_DO_integer_divide: return GES_STEP_integer_divide;
-    case GES_DO_min: return GES_STEP_min;
-    case GES_DO_max: return GES_STEP_max;
-    case GES_DO_abs: return GES_STEP_abs;
+    case GES_DO_modulo: return quick_division(ges_small_divisor(flow, node), step, GES_STEP_modulo);
+    case GES_DO_integer_divide:
+        return quick_division(ges_small_divisor(flow, node), step, GES_STEP_integer_divide);
     case GES_DO_property: return quick_property(flow, node, step);
     case GES_DO_map: return GES_STEP_map;
     default: break;
     }
     const GesKinds passed = ges_kinds_passed_by((GesOperationId)node->operation);
-    if (passed)
+    if (passed) {
         step->kinds = passed;
-    return passed ? GES_STEP_keep : (GesStepKind)step->full;
+        return step->left == step->result ? GES_STEP_check : GES_STEP_keep;
+    }
+    const struct Plain *plain = &plain_kinds[node->operation];
+    return plain->count && plain->count == node->count ? plain->kind : step->full;
 }
 
-static GesStepKind quick_kind(const GesFlow *flow, const GesNode *node, GesStep *step)
+static bool goes_round(const GesFlow *flow, const GesNode *node)
 {
+    return flow->nodes[node->jump.node].action == GES_ACT_NEXT;
+}
+
+static bool only_jumps(const GesNode *node)
+{
+    return node->action == GES_ACT_PASS && node->jump.node != GES_NO_NODE;
+}
+
+static GesStepKind quick_kind(const GesCode *code, const GesNode *node, GesStep *step)
+{
+    const GesFlow *flow = &code->flow;
+    if (node->action == GES_ACT_OPERATE && node->count == 3)
+        step->third = slot_of(code, node->operands[2]);
+    if (node->action == GES_ACT_MOVE && only_jumps(node + 1) && !goes_round(flow, node + 1))
+        return GES_STEP_choose;
     if (node->action == GES_ACT_OPERATE)
         return quick_operation(flow, node, step);
     if (node->action == GES_ACT_NEXT)
         return GES_STEP_advance;
     if (node->action == GES_ACT_UNPACK && node->count == 3) {
-        step->right = offset_of(node->operands[1]);
-        step->result = offset_of(node->operands[2]);
+        step->right = slot_of(code, node->operands[1]);
+        step->result = slot_of(code, node->operands[2]);
         return GES_STEP_pair;
     }
     if ((node->action == GES_ACT_ADD || node->action == GES_ACT_FINISH) &&
         node->detail == GES_LIST_BUILDER)
         return node->action == GES_ACT_ADD ? GES_STEP_append : GES_STEP_finish;
-    if (node->action == GES_ACT_PASS && step->target &&
-        flow->nodes[node->jump.node].action == GES_ACT_NEXT)
+    if (only_jumps(node) && goes_round(flow, node))
         return GES_STEP_loop;
     return (GesStepKind)step->full;
 }
@@ -177,6 +225,22 @@ static void join_steps(GesStep *steps, uint32_t count)
     }
 }
 
+void ges_thread_steps(GesCode *code, const void *const *labels)
+{
+    code->labels = labels;
+    for (uint32_t at = 0; at < code->flow.node_count; at++)
+        code->steps[at].code = labels[code->steps[at].kind];
+}
+
+/* An operation is never the last step of its unit, so these stay within that. */
+void ges_rejoin(GesCode *code, GesStep *step)
+{
+    GesStep *first = step->node->entry ? step : step - 1;
+    join_steps(first, (uint32_t)(step + 2 - first));
+    for (; code->labels && first <= step; first++)
+        first->code = code->labels[first->kind];
+}
+
 /* Tags that are all constants are put in order once. */
 static void prepare_site(GesContext *context, const GesCode *code, const GesNode *node,
                          GesSendSite *site)
@@ -207,16 +271,18 @@ static void make_step(GesMachine *machine, GesCode *code, uint32_t at, bool inst
                                         ? GES_STEP_rare
                                         : full_kind(&code->flow, node)),
                   .takes = node->count > 0 && node->operands[adds ? 2 : 0] & GES_DIES,
-                  .result = offset_of(node->result),
-                  .left = node->count > 0 ? offset_of(node->operands[0]) : 0,
-                  .right = node->count > 1 ? offset_of(node->operands[adds ? 2 : 1]) : 0,
+                  .result = slot_of(code, node->result),
+                  .left = node->count > 0 ? slot_of(code, node->operands[0]) : NULL,
+                  .right = node->count > 1 ? slot_of(code, node->operands[adds ? 2 : 1]) : NULL,
                   .toll = node->jump.cost,
                   .target = node->jump.node == GES_NO_NODE ? NULL : &code->steps[node->jump.node],
                   .operation = ges_operation(node->operation),
                   .node = node,
                   .clock = node->clock};
     step->kind = step->single =
-        (uint8_t)(instrumented ? GES_STEP_instrumented : quick_kind(&code->flow, node, step));
+        (uint8_t)(instrumented ? GES_STEP_instrumented : quick_kind(code, node, step));
+    step->fallback =
+        node->action == GES_ACT_OPERATE && !instrumented ? GES_STEP_retrain : step->full;
     if (node->action == GES_ACT_SEND && (step->site = GES_ARENA_NEW(&code->arena, GesSendSite, 1)))
         prepare_site(&machine->context, code, node, step->site);
 }
@@ -263,9 +329,11 @@ bool ges_attach_native(GesCode *code, const GesNativeProgram *native)
         for (uint32_t left = native->units[unit] ? flow->units[unit].node_count : 0; left > 0;
              left--, step++) {
             step->unit = unit;
-            step->kind = step->node->entry               ? GES_STEP_native
-                         : step->single == GES_STEP_loop ? step->full
-                                                         : step->single;
+            step->fallback = step->full;
+            step->kind = step->node->entry ? GES_STEP_native
+                         : step->single == GES_STEP_loop || step->single == GES_STEP_choose
+                             ? step->full
+                             : step->single;
         }
     }
     return true;

@@ -28,13 +28,16 @@ typedef struct GesCode {
     GesImport *imports; /* by binding; the host fills them in */
     /* Room for the operands of any one node. */
     GesValue *operands;
-
+    const void *const *labels; /* of each kind of step, once the interpreter has run */
 } GesCode;
 
 /* `*code` has its arena and is otherwise zero. It is to be dropped whatever the outcome. */
 bool ges_translate(GesMachine *machine, const GesLayout *layout, GesCode *code);
 /* Hands over to generated code at each entry. False if it was not made from this flow. */
 bool ges_attach_native(GesCode *code, const GesNativeProgram *native);
+void ges_thread_steps(GesCode *code, const void *const *labels);
+/* Joins a step with its neighbours again, after its kind has changed. */
+void ges_rejoin(GesCode *code, GesStep *step);
 void ges_code_drop(GesContext *context, GesCode *code);
 
 typedef enum GesOutcome { GES_HANDLER_ENDED, GES_HANDLER_PAUSED, GES_HANDLER_STOPPED } GesOutcome;

@@ -100,8 +100,7 @@ static void a_stopped_handler_frees_what_it_held(void **state)
         "on Go(x) { let y be (from 1 to 99)[:fold all be 'a', i => all + all] }",
         "on Go(x) { let y be (from 1 to 99)[:fold all be [x], i => all | all] }",
         "on Go(x) { let y be (from 1 to 99)[:fold all be [x], i => [all, all] as :Text] }",
-        "on Go(x) { let row be (from 1 to 999) as :List\n"
-        "  let y be row[:select i => row zip row] }"};
+        "on Go(x) { let r be (from 1 to 999) as :List\nlet y be r[:select i => r zip r] }"};
     (void)state;
     for (size_t i = 0; i < sizeof scripts / sizeof *scripts; i++) {
         Game game;

@@ -19,20 +19,12 @@ typedef struct GesSendSite {
     GesRouteCache cache;
 } GesSendSite;
 
-/* One node of the flow, made ready for the interpreter. Slots are given as byte offsets. */
+/* One node of the flow, made ready for the interpreter. */
 typedef struct GesStep {
     const void *code; /* where the interpreter runs its kind; it fills this in itself */
-    uint16_t kind;    /* how to run it: quickly, and perhaps with the steps after it */
-    uint8_t single;   /* how to run it alone */
-    uint8_t full;     /* and how when it is not a quick case */
-    bool sense;       /* a test jumps when it has this truth */
-    bool negated;
-    bool takes; /* the operand that it stores is not read again */
-    uint8_t axis;
-    uint32_t result, left, right; /* no result goes to the first slot, so zero means none */
-    int32_t toll, clock;
-    uint32_t unit;
+    GesValue *result, *left, *right; /* slots, or NULL */
     struct GesStep *target;
+    int64_t toll;
     union {
         GesMemberCache member;
         struct {
@@ -40,7 +32,19 @@ typedef struct GesStep {
         } division;
         uint64_t kinds; /* that a cast leaves as they are */
         GesSendSite *site;
+        const GesValue *third;
     };
+    int32_t clock;
+    uint16_t kind;    /* how to run it: quickly, and perhaps with the steps after it */
+    uint8_t single;   /* how to run it alone */
+    uint8_t full;     /* and whatever its operands */
+    uint8_t fallback; /* where a miss goes: to that, or first to be retrained */
+    uint8_t tries;
+    bool sense; /* a test jumps when it has this truth */
+    bool negated;
+    bool takes; /* the operand that it stores is not read again */
+    uint8_t axis;
+    uint32_t unit;
     const struct GesOperation *operation;
     const struct GesNode *node;
 } GesStep;

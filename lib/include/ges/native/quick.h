@@ -85,9 +85,32 @@ GES_QUICK_ARITHMETIC(multiply, *, ges_numbers_with_one_unit_at_most)
 
 GES_INLINE bool ges_quick_divide(GesValue left, GesValue right, GesValue *result)
 {
-    if (!ges_is_number(left) || !ges_is_plain_number(right))
+    const bool plain = ges_is_plain_number(right);
+    if (GES_UNLIKELY(plain ? !ges_is_number(left) : !ges_numbers_of_one_unit(left, right)))
         return false;
-    *result = ges_make_number(ges_number_of(left) / ges_number_of(right), ges_unit_of(left));
+    *result = ges_make_number(ges_number_of(left) / ges_number_of(right),
+                              plain ? ges_unit_of(left) : GES_UNIT_NONE);
+    return true;
+}
+
+/* A number plus or minus a percentage, for a `sign` of 1 or -1. */
+GES_INLINE bool ges_quick_add_share(GesValue left, GesValue right, double sign, GesValue *result)
+{
+    if (GES_UNLIKELY(!ges_is_number(left) || right.tag != GES_PERCENTAGE))
+        return false;
+    const double whole = ges_number_of(left);
+    *result =
+        ges_make_number(whole + sign * ges_share_of(whole, ges_float_of(right)), ges_unit_of(left));
+    return true;
+}
+
+/* A number times a percentage. */
+GES_INLINE bool ges_quick_share(GesValue left, GesValue right, GesValue *result)
+{
+    if (GES_UNLIKELY(!ges_is_number(left) || right.tag != GES_PERCENTAGE))
+        return false;
+    *result =
+        ges_make_number(ges_share_of(ges_number_of(left), ges_float_of(right)), ges_unit_of(left));
     return true;
 }
 
@@ -105,7 +128,7 @@ GES_INLINE bool ges_quick_divide(GesValue left, GesValue right, GesValue *result
 GES_QUICK_DIVISION(modulo, ges_integer_modulo)
 GES_QUICK_DIVISION(integer_divide, ges_integer_divide)
 
-/* For a divisor from 1 to UINT32_MAX. */
+/* For a divisor from 2 to UINT32_MAX. */
 GES_INLINE uint64_t ges_inverse_of(uint64_t divisor)
 {
     return UINT64_MAX / divisor + 1;
@@ -124,6 +147,20 @@ GES_INLINE bool ges_quick_modulo_by(GesValue left, uint64_t divisor, uint64_t in
 #endif
     (void)inverse;
     return ges_quick_modulo(left, ges_make_integer((int64_t)divisor), result);
+}
+
+/* And the high word is the quotient. */
+GES_INLINE bool ges_quick_integer_divide_by(GesValue left, uint64_t divisor, uint64_t inverse,
+                                            GesValue *result)
+{
+#ifdef __SIZEOF_INT128__
+    if (GES_LIKELY(left.tag == GES_INTEGER) && GES_LIKELY(left.bits <= UINT32_MAX)) {
+        *result = ges_make_integer((int64_t)((__uint128_t)left.bits * inverse >> 64));
+        return true;
+    }
+#endif
+    (void)inverse;
+    return ges_quick_integer_divide(left, ges_make_integer((int64_t)divisor), result);
 }
 
 GES_INLINE bool ges_quick_negate(GesValue operand, GesValue *result)
@@ -198,11 +235,15 @@ GES_INLINE bool ges_quick_clamp(GesValue value, GesValue low, GesValue high, Ges
 /* Integers, booleans, and short texts and tags, which are equal only if their words are. */
 GES_INLINE bool ges_quick_equal(GesValue left, GesValue right, bool *holds)
 {
-    const unsigned exact = 1U << GES_INTEGER | 1U << GES_BOOLEAN | 1U << GES_TEXT | 1U << GES_TAG;
+    if (left.tag == right.tag && left.tag == GES_INTEGER) {
+        *holds = left.bits == right.bits;
+        return true;
+    }
     const uint8_t kind = (uint8_t)left.tag;
-    if (GES_UNLIKELY(kind != (uint8_t)right.tag || kind > GES_TAG || !(exact >> kind & 1)))
+    if (GES_UNLIKELY(kind != (uint8_t)right.tag) ||
+        GES_UNLIKELY((uint8_t)(kind - GES_TEXT) > 1 && (uint8_t)(kind - GES_BOOLEAN) > 1))
         return false;
-    *holds = ((left.tag ^ right.tag) | (left.bits ^ right.bits)) == 0;
+    *holds = left.tag == right.tag && left.bits == right.bits;
     return true;
 }
 
@@ -255,7 +296,7 @@ GES_INLINE bool ges_quick_keep(GesValue value, uint64_t kinds, GesValue *result)
 /* Where a member was last found. The cache holds a reference to the shape. */
 typedef struct GesMemberCache {
     GesShape *shape;
-    size_t index;
+    size_t offset; /* in bytes, from the start of a map */
 } GesMemberCache;
 
 /* The result is borrowed from the map. */
@@ -264,7 +305,7 @@ GES_INLINE bool ges_quick_member(GesValue object, const GesMemberCache *cache, G
     if (GES_UNLIKELY(object.tag - (GES_MAP | GES_COUNTED) > 1 ||
                      ges_map_of(object)->shape != cache->shape))
         return false;
-    *result = ges_load(&ges_map_of(object)->values[cache->index]);
+    *result = ges_load((const GesValue *)(uintptr_t)(object.bits + cache->offset));
     return true;
 }
 

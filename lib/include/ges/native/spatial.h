@@ -61,19 +61,46 @@ GES_INLINE double ges_squared_length(GesTriple triple)
     return ges_triple_dot(triple, triple);
 }
 
-/* Nothing if a component is NaN. Adding zero turns a negative zero positive. */
+/* A vector or point before it is boxed. */
+typedef struct GesArrow {
+    unsigned kind;
+    GesUnit unit;
+    GesTriple triple;
+} GesArrow;
+
+/* False unless the two are vectors or points that have a sum, or a difference. */
+GES_INLINE bool ges_add_arrows(GesValue left, GesValue right, bool subtracting, GesArrow *sum)
+{
+    const bool from_point = ges_kind_of(right) == GES_POINT;
+    if (GES_UNLIKELY(!ges_is_spatial(left) || !ges_is_spatial(right) ||
+                     ges_unit_of(left) != ges_unit_of(right) ||
+                     (from_point && (!subtracting || ges_kind_of(left) != GES_POINT))))
+        return false;
+    const GesTriple a = ges_triple_of(left);
+    const GesTriple b = ges_triple_of(right);
+    *sum = (GesArrow){from_point ? GES_VECTOR : ges_kind_of(left), ges_unit_of(left),
+                      subtracting ? ges_triple_subtract(a, b) : ges_triple_add(a, b)};
+    return true;
+}
+
+/* Adding zero turns a negative zero positive. */
+GES_INLINE GesValue ges_fill_spatial(GesSpatial *spatial, GesArrow arrow)
+{
+    spatial->component[0] = arrow.triple.x + 0.0;
+    spatial->component[1] = arrow.triple.y + 0.0;
+    spatial->component[2] = arrow.triple.z + 0.0;
+    return (GesValue){ges_tag_with_unit(arrow.kind | GES_COUNTED, arrow.unit), (uintptr_t)spatial};
+}
+
+/* Nothing if a component is NaN. */
 GES_INLINE GesValue ges_make_spatial(GesContext *context, unsigned kind, GesUnit unit, double x,
                                      double y, double z)
 {
     if (GES_UNLIKELY(!ges_is_triple((GesTriple){x, y, z})))
         return GES_NOTHING_VALUE;
     GesSpatial *spatial = ges_allocate_object(context, sizeof *spatial, GES_LAYOUT_LEAF);
-    if (GES_UNLIKELY(!spatial))
-        return GES_NOTHING_VALUE;
-    spatial->component[0] = x + 0.0;
-    spatial->component[1] = y + 0.0;
-    spatial->component[2] = z + 0.0;
-    return (GesValue){ges_tag_with_unit(kind | GES_COUNTED, unit), (uintptr_t)spatial};
+    return GES_LIKELY(spatial) ? ges_fill_spatial(spatial, (GesArrow){kind, unit, {x, y, z}})
+                               : GES_NOTHING_VALUE;
 }
 
 GES_INLINE GesValue ges_box_triple(GesContext *context, unsigned kind, GesUnit unit,

@@ -1,0 +1,251 @@
+/* Maps and records that are only read by name become a slot for each member, and are never made.
+ *
+ * A web is a slot from the nodes that write it to those that read what they wrote, with the
+ * slots that it is moved to. One dissolves if every write and every read allows it. */
+#include "analysis/unit.h"
+#include "value/map.h"
+
+enum { MOST_MEMBERS = 8, MOST_POINTS = 1 << 18, MOST_SLOTS = 1 << 12 };
+
+typedef struct Web {
+    bool spoiled;
+    uint32_t count;
+    uint32_t names[MOST_MEMBERS]; /* the constants that it is read by */
+} Web;
+
+/* A point is a slot as a node begins, or for one more slot than the unit has, the node's result. */
+typedef struct Dissolution {
+    GesAnalysis *analysis;
+    GesGraph *graph;
+    const GesLiveness *liveness;
+    uint32_t slots;
+    uint32_t *parents;     /* for each point, another of its web plus one, or zero */
+    Web **webs;            /* for the point that stands for a web in which a map is made */
+    uint32_t *first_slots; /* of the members of each slot, or zero */
+    GesNode *nodes;
+    uint32_t count;
+} Dissolution;
+
+static uint32_t root_of(const Dissolution *pass, size_t at, uint32_t slot)
+{
+    uint32_t point = (uint32_t)at * (pass->slots + 1) + slot;
+    while (pass->parents[point]) {
+        const uint32_t parent = pass->parents[point] - 1;
+        if (pass->parents[parent])
+            pass->parents[point] = pass->parents[parent];
+        point = parent;
+    }
+    return point;
+}
+
+static void unite(const Dissolution *pass, uint32_t left, uint32_t right)
+{
+    if (left != right)
+        pass->parents[left > right ? left : right] = (left > right ? right : left) + 1;
+}
+
+static Web *web_read(const Dissolution *pass, size_t at, uint32_t operand)
+{
+    return operand & GES_CONSTANT ? NULL : pass->webs[root_of(pass, at, operand)];
+}
+
+static Web *web_written(const Dissolution *pass, size_t at)
+{
+    return pass->webs[root_of(pass, at, pass->slots)];
+}
+
+static bool writes(const GesNode *node, uint32_t slot)
+{
+    if (node->action != GES_ACT_UNPACK)
+        return slot - node->result < ges_write_count(node);
+    for (uint32_t i = 1; i < node->count; i++)
+        if (node->operands[i] == slot)
+            return true;
+    return false;
+}
+
+static void weave(const Dissolution *pass)
+{
+    for (size_t at = 0; at < pass->graph->count; at++) {
+        const GesNode *node = &pass->graph->nodes[at];
+        const uint32_t targets[] = {node->next.node, node->jump.node};
+        for (size_t i = 0; i < 2; i++)
+            for (uint32_t slot = 0; targets[i] != GES_NO_NODE && slot < pass->slots; slot++)
+                if (ges_is_live(pass->liveness, targets[i], slot))
+                    unite(pass, root_of(pass, targets[i], slot),
+                          root_of(pass, at, writes(node, slot) ? pass->slots : slot));
+        if (node->action == GES_ACT_MOVE && !(node->operands[0] & GES_CONSTANT))
+            unite(pass, root_of(pass, at, node->operands[0]), root_of(pass, at, pass->slots));
+    }
+}
+
+static GesValue constant_in(const Dissolution *pass, const GesNode *node, uint32_t index)
+{
+    return node->operands[index] & GES_CONSTANT
+               ? ges_constant_value(pass->analysis, node->operands[index])
+               : ges_make_boolean(false);
+}
+
+static bool makes_map(const GesAnalysis *analysis, const GesNode *node)
+{
+    if (node->action == GES_ACT_MOVE)
+        return node->operands[0] & GES_CONSTANT &&
+               ges_is_map_or_record(ges_constant_value(analysis, node->operands[0]));
+    return ges_is_operation(node, GES_DO_map) && !node->jumps_on;
+}
+
+static bool reads_member(const Dissolution *pass, const GesNode *node)
+{
+    return ges_is_operation(node, GES_DO_property) && !node->jumps_on &&
+           ges_is_textual(constant_in(pass, node, 0));
+}
+
+static uint32_t position_of(const Web *web, uint32_t name)
+{
+    uint32_t at = 0;
+    while (at < web->count && web->names[at] != name)
+        at++;
+    return at;
+}
+
+static void inspect(const Dissolution *pass, size_t at)
+{
+    const GesNode *node = &pass->graph->nodes[at];
+    Web *web = web_written(pass, at);
+    /* Every member of nothing is nothing. */
+    const bool moves = node->action == GES_ACT_MOVE && (!(node->operands[0] & GES_CONSTANT) ||
+                                                        ges_is_nothing(constant_in(pass, node, 0)));
+    if (web && !moves && !makes_map(pass->analysis, node))
+        web->spoiled = true;
+    for (uint32_t i = 0; !moves && i < ges_read_count(node); i++) {
+        web = web_read(pass, at, node->operands[i]);
+        if (!web || (reads_member(pass, node) && position_of(web, node->operands[0]) < web->count))
+            continue;
+        if (reads_member(pass, node) && web->count < MOST_MEMBERS)
+            web->names[web->count++] = node->operands[0];
+        else
+            web->spoiled = true;
+    }
+}
+
+/* Gives how many nodes dissolve. */
+static size_t find_webs(const Dissolution *pass, GesArena *scratch)
+{
+    const GesGraph *graph = pass->graph;
+    for (size_t at = 0; at < graph->count; at++)
+        if (makes_map(pass->analysis, &graph->nodes[at]) && !web_written(pass, at))
+            pass->webs[root_of(pass, at, pass->slots)] = GES_ARENA_NEW(scratch, Web, 1);
+    for (uint32_t slot = 0; slot < pass->slots; slot++)
+        if (web_read(pass, 0, slot))
+            web_read(pass, 0, slot)->spoiled = true;
+    for (size_t at = 0; at < graph->count; at++)
+        inspect(pass, at);
+    size_t found = 0;
+    for (size_t at = 0; at < graph->count; at++)
+        found += web_written(pass, at) && !web_written(pass, at)->spoiled;
+    return found;
+}
+
+static uint32_t member_slot(const Dissolution *pass, uint32_t slot, uint32_t position)
+{
+    if (!pass->first_slots[slot]) {
+        pass->first_slots[slot] = pass->graph->unit.slot_count;
+        pass->graph->unit.slot_count += MOST_MEMBERS;
+    }
+    return pass->first_slots[slot] + position;
+}
+
+/* The operand that holds one member of what a node would have written. */
+static uint32_t member_source(const Dissolution *pass, const GesNode *node, const Web *web,
+                              uint32_t position)
+{
+    GesAnalysis *analysis = pass->analysis;
+    const GesValue name = ges_constant_value(analysis, web->names[position]);
+    if (node->action == GES_ACT_MOVE)
+        return node->operands[0] & GES_CONSTANT
+                   ? ges_constant(analysis, ges_op_property(analysis->context, name,
+                                                            constant_in(pass, node, 0)))
+                   : member_slot(pass, node->operands[0], position);
+    const int64_t at = ges_shape_find(
+        NULL, ges_pointer_of(constant_in(pass, node, node->count - 1)), ges_rekind(name, GES_TEXT));
+    return at < 0 ? ges_constant(analysis, GES_NOTHING_VALUE) : node->operands[at];
+}
+
+/* The node itself comes last, and does nothing but follow its edge. */
+static void rewrite(Dissolution *pass, size_t at)
+{
+    GesNode node = pass->graph->nodes[at];
+    const Web *web = web_written(pass, at);
+    for (uint32_t i = 0; web && !web->spoiled && i < web->count; i++) {
+        GesNode *move = &pass->nodes[pass->count++];
+        *move = node;
+        move->result = member_slot(pass, node.result, i);
+        move->next = (GesEdge){GES_NO_NODE, 0};
+        move->operands = GES_ARENA_NEW(&pass->analysis->arena, uint32_t, 1);
+        if (move->operands)
+            ges_make_move(move, member_source(pass, &node, web, i));
+    }
+    if (web && !web->spoiled)
+        ges_make_pass(&node);
+    web = reads_member(pass, &node) ? web_read(pass, at, node.operands[1]) : NULL;
+    if (web && !web->spoiled)
+        ges_make_move(&node,
+                      member_slot(pass, node.operands[1], position_of(web, node.operands[0])));
+    pass->nodes[pass->count++] = node;
+}
+
+static void rewrite_all(Dissolution *pass, uint32_t *positions)
+{
+    GesGraph *graph = pass->graph;
+    for (size_t at = 0; at < graph->count; at++) {
+        positions[at] = pass->count;
+        rewrite(pass, at);
+    }
+    positions[graph->count] = pass->count;
+    for (size_t at = 0; at < graph->count; at++) {
+        GesNode *last = &pass->nodes[positions[at + 1] - 1];
+        for (uint32_t move = positions[at]; move + 1 < positions[at + 1]; move++)
+            pass->nodes[move].next.node = move + 1;
+        if (last->next.node != GES_NO_NODE)
+            last->next.node = positions[last->next.node];
+        if (last->jump.node != GES_NO_NODE)
+            last->jump.node = positions[last->jump.node];
+    }
+    graph->nodes = pass->nodes;
+    graph->capacity = graph->count = pass->count;
+    graph->predecessors = NULL;
+}
+
+bool ges_may_dissolve(const GesAnalysis *analysis, const GesGraph *graph)
+{
+    if (graph->unit.slot_count > MOST_SLOTS ||
+        graph->count * (graph->unit.slot_count + 1) > MOST_POINTS)
+        return false;
+    for (size_t at = 0; at < graph->count; at++)
+        if (makes_map(analysis, &graph->nodes[at]))
+            return true;
+    return false;
+}
+
+void ges_dissolve_maps(GesAnalysis *analysis, GesGraph *graph, const GesLiveness *liveness,
+                       GesArena *scratch)
+{
+    const size_t points = graph->count * (graph->unit.slot_count + 1);
+    Dissolution pass = {.analysis = analysis,
+                        .graph = graph,
+                        .liveness = liveness,
+                        .slots = graph->unit.slot_count,
+                        .parents = GES_ARENA_NEW(scratch, uint32_t, points),
+                        .webs = GES_ARENA_NEW(scratch, Web *, points),
+                        .first_slots = GES_ARENA_NEW(scratch, uint32_t, graph->unit.slot_count)};
+    uint32_t *positions = GES_ARENA_NEW(scratch, uint32_t, graph->count + 1);
+    if (scratch->failed)
+        return;
+    analysis->effort_left -= 8 * (int64_t)points;
+    weave(&pass);
+    const size_t found = find_webs(&pass, scratch);
+    if (found && !scratch->failed)
+        pass.nodes = GES_ARENA_NEW(&analysis->arena, GesNode, graph->count + found * MOST_MEMBERS);
+    if (pass.nodes)
+        rewrite_all(&pass, positions);
+}
