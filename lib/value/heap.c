@@ -259,7 +259,7 @@ static GesObject *allocate_prefixed(GesContext *context, size_t size)
     if (!prefix)
         return NULL;
     UNPOISON(prefix, total);
-    atomic_init(&prefix->count, 1);
+    prefix->count = 1;
     prefix->size = size;
     prefix->allocator = heap->allocator;
     return (GesObject *)(prefix + 1);

@@ -3,22 +3,9 @@
 #define GES_VALUE_HEAP_H
 
 #include <ges/native/context.h>
-#include <stdatomic.h>
 
 /* Past the pooled size classes: an object with a chunk to itself, and a shared object. */
 enum { GES_CLASS_OVERSIZE = GES_SIZE_CLASSES, GES_CLASS_SHARED };
-
-/* What stands in front of an object of those two classes. */
-typedef struct GesPrefix {
-    atomic_size_t count;
-    size_t size; /* of the object */
-    GesAllocator allocator;
-} GesPrefix;
-
-GES_INLINE GesPrefix *ges_prefix_of(const GesObject *object)
-{
-    return (GesPrefix *)(uintptr_t)object - 1;
-}
 
 GES_INLINE bool ges_is_local(GesValue value)
 {
@@ -28,8 +15,9 @@ GES_INLINE bool ges_is_local(GesValue value)
 /* Whether the holder of this reference is alone, and so may change the object. */
 GES_INLINE bool ges_is_unique(const GesContext *context, const GesObject *object)
 {
-    return object->count == 1 || (context->heap.shared && object->size_class == GES_CLASS_SHARED &&
-                                  atomic_load(&ges_prefix_of(object)->count) == 1);
+    return object->count == 1 ||
+           (context->heap.shared && object->size_class == GES_CLASS_SHARED &&
+            __atomic_load_n(&ges_prefix_of(object)->count, __ATOMIC_SEQ_CST) == 1);
 }
 
 /* After the small classes come 384, 512, 768, 1024 and so on. */

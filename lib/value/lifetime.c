@@ -26,16 +26,11 @@ GES_INLINE Children children_of(GesObject *object)
     return (Children){(GesValue *)(void *)object, 0};
 }
 
-void ges_retain_shared(GesObject *object)
-{
-    atomic_fetch_add_explicit(&ges_prefix_of(object)->count, 1, memory_order_relaxed);
-}
-
 GES_INLINE bool was_last_reference(GesObject *object)
 {
     if (GES_LIKELY(object->count))
         return --object->count == 0;
-    return atomic_fetch_sub_explicit(&ges_prefix_of(object)->count, 1, memory_order_acq_rel) == 1;
+    return __atomic_fetch_sub(&ges_prefix_of(object)->count, 1, __ATOMIC_ACQ_REL) == 1;
 }
 
 /* A shape holds only texts, so this recursion is one level deep. */

@@ -28,6 +28,13 @@ typedef struct GesFreeBlock {
     struct GesFreeBlock *next;
 } GesFreeBlock;
 
+/* What stands in front of an object that is shared, or has a chunk to itself. */
+typedef struct GesPrefix {
+    size_t count; /* atomic */
+    size_t size;  /* of the object */
+    GesAllocator allocator;
+} GesPrefix;
+
 typedef struct GesHeap {
     GesFreeBlock *free[GES_SIZE_CLASSES];
     GesFreeBlock **poisoned; /* the free lists of a build with AddressSanitizer */
@@ -82,7 +89,6 @@ typedef struct GesContext {
 
 void *ges_allocate_slowly(GesContext *context, size_t size, GesLayoutKind layout);
 void *ges_reuse_poisoned_block(GesContext *context, size_t size, GesLayoutKind layout);
-void ges_retain_shared(GesObject *object);
 void ges_drop_slowly(GesContext *context, GesObject *object);
 void ges_stop_at_limit(GesContext *context, GesLimit limit);
 
@@ -114,12 +120,17 @@ GES_INLINE void *ges_allocate_object(GesContext *context, size_t size, GesLayout
     return ges_allocate_slowly(context, size, layout);
 }
 
+GES_INLINE GesPrefix *ges_prefix_of(const GesObject *object)
+{
+    return (GesPrefix *)(uintptr_t)object - 1;
+}
+
 GES_INLINE void ges_retain_object(GesObject *object)
 {
     if (GES_LIKELY(object->count))
         object->count++;
     else
-        ges_retain_shared(object);
+        __atomic_fetch_add(&ges_prefix_of(object)->count, 1, __ATOMIC_RELAXED);
 }
 
 GES_INLINE void ges_drop_object(GesContext *context, GesObject *object)
@@ -162,9 +173,14 @@ GES_INLINE void ges_put(GesValue *place, GesValue value)
 /* Moves a reference into a place that holds one, and out of it. */
 GES_INLINE void ges_store(GesContext *context, GesValue *place, GesValue value)
 {
-    if (GES_UNLIKELY(ges_is_counted(*place)))
-        ges_drop_object(context, ges_object_of(*place));
+    if (GES_LIKELY(!ges_is_counted(*place))) {
+        ges_put(place, value);
+        return;
+    }
+    /* Dropping comes last, so that no register has to outlive its call. */
+    GesObject *old = ges_object_of(*place);
     ges_put(place, value);
+    ges_drop_object(context, old);
 }
 
 GES_INLINE GesValue ges_take(GesValue *place)

@@ -235,7 +235,7 @@ GES_INLINE bool ges_quick_clamp(GesValue value, GesValue low, GesValue high, Ges
 /* Integers, booleans, and short texts and tags, which are equal only if their words are. */
 GES_INLINE bool ges_quick_equal(GesValue left, GesValue right, bool *holds)
 {
-    if (left.tag == right.tag && left.tag == GES_INTEGER) {
+    if (left.tag == GES_INTEGER && GES_LIKELY(right.tag == GES_INTEGER)) {
         *holds = left.bits == right.bits;
         return true;
     }
