@@ -88,7 +88,8 @@ dispatch:
     if (GES_LIKELY(next == ONWARD)) {                                                \
         next = step_##second(linked(&run, AS_##side));                               \
         if (GES_UNLIKELY(next == NOT_QUICK))                                         \
-            store_passed(context_of(&run), run.step[-1].result, run.passed);         \
+            store_passed(context_of(&run), run.step[-1].result,                      \
+                         (GesValue){run.passed.tag, run.passed.bits});               \
     }                                                                                \
     FOLLOW(next);
 #include "vm/steps.def"
