@@ -21,7 +21,7 @@ typedef struct GesRecipient {
     GesId id;
     int32_t priority;
     GesInstance *instance; /* NULL for a native handler */
-    const GesFlowUnit *unit;
+    GesEntry entry;
     void (*handle)(GesCall *call, GesValue message, void *user);
     void *user;
     bool by_name; /* it takes every signature of its name, and a script gets the whole message */
@@ -39,6 +39,13 @@ enum {
 GES_INLINE GesRecipient *ges_recipient_of(GesValue value)
 {
     return (GesRecipient *)(void *)&ges_list_of(value)->items[GES_RECIPIENT_FIELDS];
+}
+
+/* Its signature, as observers see it. */
+GES_INLINE const char *ges_recipient_name(const GesRecipient *recipient)
+{
+    const GesValue *fields = (const GesValue *)(const void *)recipient - GES_RECIPIENT_FIELDS;
+    return ges_text(&fields[GES_RECIPIENT_SIGNATURE], NULL);
 }
 
 /* A message on its way, with the recipients that it had when it was sent. */
@@ -116,7 +123,7 @@ struct GesHost {
     /* The message being dispatched. */
     GesEnvelope *active;
     uint32_t next_recipient;
-    GesValue recipient; /* borrowed from its route; nothing between handlers */
+    const GesRecipient *recipient; /* its route holds it; NULL between handlers */
     int64_t steps_left;
     GesRunResult result; /* of this pump so far */
     GesRunResult before_initialization;
@@ -288,6 +295,12 @@ void ges_end_initialization(GesHost *host, GesRunState state);
  * left. */
 GesRunState ges_dispatch(GesHost *host, int64_t *budget);
 void ges_subtract_counts(GesRunResult *counts, const GesRunResult *less);
-void ges_note_idleness(GesHost *host);
+
+GES_INLINE void ges_note_idleness(GesHost *host)
+{
+    if (host->idle_since < 0 && host->state == GES_HOST_READY && !host->active &&
+        !host->queue.first && !host->timer_count)
+        host->idle_since = host->idle_clock.now(host->idle_clock.user);
+}
 
 #endif

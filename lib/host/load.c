@@ -49,7 +49,6 @@ static GesValue recipients_of(GesHost *host, GesInstance *instance, int32_t prio
 {
     GesContext *context = ges_context_of(host);
     const GesProgramData *data = &instance->code.program->data;
-    const GesFlow *flow = &instance->code.flow;
     GesValue recipients = ges_make_list(context, 1);
     for (uint32_t i = 0; i < data->binding_count && !context->stop; i++) {
         const GesBinding *binding = &data->bindings[i];
@@ -57,7 +56,7 @@ static GesValue recipients_of(GesHost *host, GesInstance *instance, int32_t prio
             continue;
         const GesRecipient recipient = {.priority = priority,
                                         .instance = instance,
-                                        .unit = &flow->units[flow->unit_of_binding[i]],
+                                        .entry = ges_entry_of(&instance->code, i),
                                         .by_name =
                                             binding->kind == GES_BINDING_MESSAGE_NAME_HANDLER};
         const GesValue signature = ges_binding_signature(context, data, binding);

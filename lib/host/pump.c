@@ -3,64 +3,58 @@
 #include "value/chance.h"
 #include "value/external.h"
 #include "value/heap.h"
-#include "value/text.h"
 
 /* The most instructions for one run of the machine. It keeps the fuel far from overflow. */
 #define LARGEST_SLICE (INT64_C(1) << 60)
 
-GES_INLINE const char *shown_signature(const GesHost *host)
-{
-    return ges_bytes_of(&ges_list_of(host->recipient)->items[GES_RECIPIENT_SIGNATURE]).bytes;
-}
-
 /* The last handler of a message that nobody else can see takes its arguments,
  * so that state passed from message to message can be changed in place. */
-GES_INLINE void begin_script(GesHost *host, const GesRecipient *recipient)
+GES_INLINE void pass_arguments(const GesHost *host, const GesRecipient *recipient,
+                               const GesEnvelope *envelope, bool last)
 {
-    const GesEnvelope *envelope = host->active;
-    GesValue *slots =
-        ges_machine_begin(&host->machine, &recipient->instance->code, recipient->unit);
-    if (GES_UNLIKELY(host->machine.instruments.nothing))
-        host->machine.handler_name = shown_signature(host);
-    host->steps_left = ges_context_of(host)->limits[GES_MAX_EXECUTION_STEPS];
-    if (recipient->by_name) {
-        slots[0] = ges_retain(envelope->message);
-        return;
-    }
+    GesValue *slots = recipient->entry.arguments;
     GesList *message = ges_list_of(envelope->message);
-    const bool takes = message->object.count == 1 &&
-                       host->next_recipient == envelope->route->length &&
-                       !host->observer.dispatch_completed;
-    const uint32_t count = recipient->unit->argument_count;
-    for (uint32_t i = 0; i < count; i++) {
-        const GesValue argument = ges_load(&message->items[GES_MESSAGE_ARGUMENTS + i]);
-        slots[i] = takes ? argument : ges_retain(argument);
-    }
-    if (takes)
+    const GesValue *arguments = &message->items[GES_MESSAGE_ARGUMENTS];
+    const uint32_t count = recipient->entry.argument_count;
+    if (GES_UNLIKELY(recipient->by_name)) {
+        slots[0] = ges_retain(envelope->message);
+    } else if (last && message->object.count == 1 && !host->observer.dispatch_completed) {
+        for (uint32_t i = 0; i < count; i++)
+            ges_put(&slots[i], ges_load(&arguments[i]));
         message->length = GES_MESSAGE_ARGUMENTS;
+    } else {
+        for (uint32_t i = 0; i < count; i++)
+            ges_put(&slots[i], ges_retain(ges_load(&arguments[i])));
+    }
 }
 
-/* Returns false if the frame's budget ran out first. */
-GES_INLINE bool run_script(GesHost *host, int64_t *budget)
+/* Begins a handler, or for NULL goes on with the one that paused. Returns false if the frame's
+ * budget ran out first. */
+GES_INLINE bool run_script(GesHost *host, const GesEntry *entry, int64_t *budget)
 {
-    int64_t allowance = *budget < host->steps_left ? *budget : host->steps_left;
+    const int64_t steps =
+        entry ? ges_context_of(host)->limits[GES_MAX_EXECUTION_STEPS] : host->steps_left;
+    int64_t allowance = *budget < steps ? *budget : steps;
     int64_t used = 0;
     allowance = allowance < LARGEST_SLICE ? allowance : LARGEST_SLICE;
     host->in_script = true;
-    const GesOutcome outcome = ges_machine_run(&host->machine, allowance, &used);
+    const GesOutcome outcome = entry ? ges_machine_begin(&host->machine, entry, allowance, &used)
+                                     : ges_machine_resume(&host->machine, allowance, &used);
     host->in_script = false;
     *budget -= used;
-    host->steps_left -= used;
     host->result.opcodes += used;
-    if (GES_UNLIKELY(outcome == GES_HANDLER_PAUSED && host->steps_left == 0))
+    if (GES_LIKELY(outcome != GES_HANDLER_PAUSED))
+        return true;
+    host->steps_left = steps - used;
+    if (host->steps_left == 0)
         ges_stop_at_limit(ges_context_of(host), GES_MAX_EXECUTION_STEPS);
-    return outcome != GES_HANDLER_PAUSED || host->steps_left == 0;
+    return host->steps_left == 0;
 }
 
-static void run_native(GesHost *host, const GesRecipient *recipient)
+GES_INLINE void run_native(GesHost *host, const GesRecipient *recipient, GesValue message)
 {
     GesCall call = {.context = ges_context_of(host), .unexpected = "runtime.nativeHandlerFailure"};
-    recipient->handle(&call, host->active->message, recipient->user);
+    recipient->handle(&call, message, recipient->user);
     ges_drop(call.context, call.result);
 }
 
@@ -82,114 +76,135 @@ static GesRunState report_stop(GesHost *host)
     return limit ? GES_RUN_LIMIT_REACHED : GES_RUN_ERROR;
 }
 
-GES_INLINE GesRunState end_handler(GesHost *host)
+/* A failure ends an initialization. Otherwise the other handlers still run. */
+GES_INLINE GesRunState end_handler(GesHost *host, const GesEnvelope *envelope)
 {
     GesContext *context = ges_context_of(host);
     ges_scopes_leave(context, 0);
-    const GesRunState state = GES_UNLIKELY(context->stop) ? report_stop(host) : GES_RUN_COMPLETED;
+    GesRunState state = GES_RUN_COMPLETED;
+    if (GES_UNLIKELY(context->stop)) {
+        state = report_stop(host);
+        state = state == GES_RUN_ERROR && !envelope->initializes ? GES_RUN_COMPLETED : state;
+    }
     if (GES_UNLIKELY(!ges_is_nothing(context->text_indexes[0].text)))
         ges_context_forget(context);
-    if (host->observer.dispatch_completed)
-        host->observer.dispatch_completed(host->observer.user, host->active->message,
-                                          shown_signature(host));
-    host->recipient = GES_NOTHING_VALUE;
+    if (GES_UNLIKELY(host->observer.dispatch_completed))
+        host->observer.dispatch_completed(host->observer.user, envelope->message,
+                                          ges_recipient_name(host->recipient));
+    host->recipient = NULL;
     return state;
 }
 
-/* Skips the handlers of instances that failed to initialize. */
-GES_INLINE bool has_recipient(GesHost *host)
+/* The recipient at `*next` or after it, or NULL. Those of instances that failed to initialize are
+ * skipped. */
+GES_INLINE const GesRecipient *find_recipient(const GesList *route, uint32_t *next)
 {
-    const GesList *route = host->active->route;
-    for (; route && host->next_recipient < route->length; host->next_recipient++) {
-        const GesInstance *instance =
-            ges_recipient_of(route->items[host->next_recipient])->instance;
-        if (GES_LIKELY(!instance || !instance->failed))
-            return true;
+    for (; route && *next < route->length; ++*next) {
+        const GesRecipient *recipient = ges_recipient_of(route->items[*next]);
+        if (GES_LIKELY(!recipient->instance || !recipient->instance->failed))
+            return recipient;
     }
-    return false;
+    return NULL;
 }
 
-GES_INLINE const GesRecipient *begin_handler(GesHost *host)
+/* Returns false if it paused. */
+GES_INLINE bool run_handler(GesHost *host, const GesRecipient *recipient,
+                            const GesEnvelope *envelope, bool last, int64_t *budget)
 {
-    const GesValue recipient = ges_load(&host->active->route->items[host->next_recipient++]);
-    ges_put(&host->recipient, recipient);
+    host->recipient = recipient;
     ges_context_begin(ges_context_of(host));
-    if (host->observer.dispatch_started)
-        host->observer.dispatch_started(host->observer.user, host->active->message,
-                                        shown_signature(host));
-    return ges_recipient_of(recipient);
-}
-
-GES_INLINE void take_message(GesHost *host)
-{
-    host->active = ges_queue_pop(&host->queue);
-    host->next_recipient = 0;
-
-    if (GES_UNLIKELY(host->active->initializes))
-        host->before_initialization = host->result;
-}
-
-GES_INLINE GesRunState dispatch(GesHost *host, int64_t *budget)
-{
-    if (!host->active)
-        take_message(host);
-    GesRunState state = GES_RUN_COMPLETED;
-    while (state == GES_RUN_COMPLETED && (host->machine.step || has_recipient(host))) {
-        if (*budget == 0)
-            return GES_RUN_PAUSED;
-        if (!host->machine.step) {
-            const GesRecipient *recipient = begin_handler(host);
-            if (recipient->instance)
-                begin_script(host, recipient);
-            else
-                run_native(host, recipient);
-        }
-        if (host->machine.step && !run_script(host, budget))
-            return GES_RUN_PAUSED;
-        state = end_handler(host);
-        /* A failure ends an initialization. Otherwise the other handlers still run. */
-        if (state == GES_RUN_ERROR && !host->active->initializes)
-            state = GES_RUN_COMPLETED;
+    if (GES_UNLIKELY(host->observer.dispatch_started))
+        host->observer.dispatch_started(host->observer.user, envelope->message,
+                                        ges_recipient_name(recipient));
+    if (!recipient->instance) {
+        run_native(host, recipient, envelope->message);
+        return true;
     }
-    if (GES_UNLIKELY(host->active->initializes))
+    if (GES_UNLIKELY(host->machine.instruments.nothing))
+        host->machine.handler_name = ges_recipient_name(recipient);
+    pass_arguments(host, recipient, envelope, last);
+    return run_script(host, &recipient->entry, budget);
+}
+
+/* Runs the handlers of the active message, from the one at `next`. */
+GES_INLINE GesRunState deliver(GesHost *host, GesEnvelope *envelope, uint32_t next,
+                               GesRunState state, int64_t *budget)
+{
+    const GesList *route = envelope->route;
+    for (const GesRecipient *recipient = NULL;
+         GES_LIKELY(state == GES_RUN_COMPLETED) && (recipient = find_recipient(route, &next));) {
+        host->next_recipient = next;
+        if (GES_UNLIKELY(*budget == 0))
+            return GES_RUN_PAUSED;
+        host->next_recipient = ++next;
+        if (GES_UNLIKELY(!run_handler(host, recipient, envelope, next == route->length, budget)))
+            return GES_RUN_PAUSED;
+        state = end_handler(host, envelope);
+    }
+    if (GES_UNLIKELY(envelope->initializes)) {
         ges_end_initialization(host, state);
-    else if (state == GES_RUN_LIMIT_REACHED && has_recipient(host))
+    } else if (GES_UNLIKELY(state == GES_RUN_LIMIT_REACHED) && find_recipient(route, &next)) {
         return state;
-    else
+    } else {
         host->result.processed++;
-    ges_envelope_free(ges_context_of(host), host->active);
+    }
+    ges_envelope_free(ges_context_of(host), envelope);
     host->active = NULL;
     return state;
 }
 
-GesRunState ges_dispatch(GesHost *host, int64_t *budget)
+GES_INLINE GesEnvelope *take_message(GesHost *host)
 {
-    return dispatch(host, budget);
+    GesEnvelope *envelope = host->active = ges_queue_pop(&host->queue);
+    if (GES_UNLIKELY(envelope->initializes))
+        host->before_initialization = host->result;
+    return envelope;
 }
 
-static GesRunState pump(GesHost *host, int64_t budget)
+GesRunState ges_dispatch(GesHost *host, int64_t *budget)
 {
-    const GesContext *context = ges_context_of(host);
-    for (;;) {
-        if (!host->active) {
-            if (GES_UNLIKELY(host->timer_count))
-                ges_promote_timers(host);
-            if (!host->queue.first)
-                return host->timer_count ? GES_RUN_WAITING : GES_RUN_COMPLETED;
-            if (GES_UNLIKELY(host->result.processed >=
-                             context->limits[GES_MAX_PROCESSED_EVENTS_PER_RUN])) {
-                GesLimitEvent event = ges_limit_event(context, GES_MAX_PROCESSED_EVENTS_PER_RUN);
-                event.stopped = true;
-                ges_report_limit(host, &event);
-                return GES_RUN_LIMIT_REACHED;
-            }
-            if (budget == 0)
-                return GES_RUN_PAUSED;
-        }
-        const GesRunState state = dispatch(host, &budget);
-        if (state == GES_RUN_PAUSED || state == GES_RUN_LIMIT_REACHED)
-            return state;
+    GesRunState state = GES_RUN_COMPLETED;
+    if (!host->active) {
+        take_message(host);
+        host->next_recipient = 0;
     }
+    if (host->machine.step) {
+        if (*budget == 0 || !run_script(host, NULL, budget))
+            return GES_RUN_PAUSED;
+        state = end_handler(host, host->active);
+    }
+    return deliver(host, host->active, host->next_recipient, state, budget);
+}
+
+static GesRunState stop_at_event_limit(GesHost *host)
+{
+    GesLimitEvent event = ges_limit_event(ges_context_of(host), GES_MAX_PROCESSED_EVENTS_PER_RUN);
+    event.stopped = true;
+    ges_report_limit(host, &event);
+    return GES_RUN_LIMIT_REACHED;
+}
+
+GES_INLINE GesRunState pump(GesHost *host, int64_t budget)
+{
+    GesRunState state = GES_RUN_COMPLETED;
+    if (GES_UNLIKELY(host->active)) {
+        int64_t left = budget;
+        state = ges_dispatch(host, &left);
+        budget = left;
+    }
+    while (GES_LIKELY(state != GES_RUN_PAUSED && state != GES_RUN_LIMIT_REACHED)) {
+        if (GES_UNLIKELY(host->timer_count))
+            ges_promote_timers(host);
+        if (!host->queue.first)
+            return host->timer_count ? GES_RUN_WAITING : GES_RUN_COMPLETED;
+        if (GES_UNLIKELY(host->result.processed >=
+                         ges_context_of(host)->limits[GES_MAX_PROCESSED_EVENTS_PER_RUN]))
+            return stop_at_event_limit(host);
+        if (GES_UNLIKELY(budget == 0))
+            return GES_RUN_PAUSED;
+        state = deliver(host, take_message(host), 0, GES_RUN_COMPLETED, &budget);
+    }
+    return state;
 }
 
 GesRunResult ges_host_run_frame(GesHost *host, int64_t budget)

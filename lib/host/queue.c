@@ -153,12 +153,6 @@ int64_t ges_host_next_delay(const GesHost *host)
     return delay > 0 ? delay : 0;
 }
 
-void ges_note_idleness(GesHost *host)
-{
-    if (host->idle_since < 0 && host->state == GES_HOST_READY && ges_host_is_idle(host))
-        host->idle_since = host->idle_clock.now(host->idle_clock.user);
-}
-
 int64_t ges_host_idle_duration(GesHost *host)
 {
     if (host->pumping || host->idle_since < 0 || !ges_host_is_idle(host))

@@ -3,15 +3,12 @@
 
 const char *ges_handler_name(const GesHost *host)
 {
-    if (!host->pumping || ges_is_nothing(host->recipient))
-        return NULL;
-    return ges_text(&ges_list_of(host->recipient)->items[GES_RECIPIENT_SIGNATURE], NULL);
+    return host->pumping && host->recipient ? ges_recipient_name(host->recipient) : NULL;
 }
 
 static const char *program_name(const GesHost *host)
 {
-    const GesInstance *instance =
-        ges_handler_name(host) ? ges_recipient_of(host->recipient)->instance : NULL;
+    const GesInstance *instance = ges_handler_name(host) ? host->recipient->instance : NULL;
     return instance ? ges_program_name(instance->code.program) : NULL;
 }
 

@@ -249,7 +249,8 @@ static void open_inlet(GesHost *host, GesValue signature)
     inlet->cache.generation = 0;
 }
 
-static bool send_through(GesHost *host, GesInlet *inlet, const GesValue *arguments, size_t count)
+GES_INLINE bool send_through(GesHost *host, GesInlet *inlet, const GesValue *arguments,
+                             size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (ges_is_local(arguments[i]) || ges_kind_of(arguments[i]) == GES_ERROR)
@@ -261,7 +262,9 @@ static bool send_through(GesHost *host, GesInlet *inlet, const GesValue *argumen
     if (ges_is_nothing(message))
         return false;
     for (size_t i = 0; i < count; i++)
-        ges_list_put(message, ges_retain(ges_load(&arguments[i])));
+        ges_put(&ges_list_of(message)->items[GES_MESSAGE_ARGUMENTS + i],
+                ges_retain(ges_load(&arguments[i])));
+    ges_list_of(message)->length = (uint32_t)(GES_MESSAGE_ARGUMENTS + count);
     if (!enqueue_quickly(host, message, &inlet->cache)) {
         ges_drop(context, message);
         return false;
@@ -270,26 +273,38 @@ static bool send_through(GesHost *host, GesInlet *inlet, const GesValue *argumen
     return true;
 }
 
-bool ges_host_send(GesHost *host, GesValue signature, const GesValue *arguments, size_t count,
-                   GesValue tags)
+GES_INLINE bool is_plain(const GesHost *host, GesValue signature, size_t count, GesValue tags)
+{
+    return ges_kind_of(signature) == GES_HANDLER && ges_is_nothing(tags) &&
+           count == ges_label_count(signature) && host->state == GES_HOST_READY;
+}
+
+__attribute__((noinline)) static bool import_and_send(GesHost *host, GesValue signature,
+                                                      const GesValue *arguments, size_t count,
+                                                      const GesValue *tags)
 {
     GesInlet *inlet = inlet_for(host, signature);
-    const bool plain = ges_kind_of(signature) == GES_HANDLER && !ges_is_local(signature) &&
-                       ges_is_nothing(tags) && count == ges_label_count(signature) &&
-                       host->state == GES_HOST_READY;
-    const bool known = plain && inlet->given.bits == signature.bits;
-    if (GES_LIKELY(known && send_through(host, inlet, arguments, count)))
-        return true;
     const GesAside aside = ges_step_aside(host);
     const GesValue message =
-        ges_import_message(ges_context_of(host), signature, arguments, count, tags);
-    if (plain && ges_kind_of(message) == GES_MESSAGE) {
+        ges_import_message(ges_context_of(host), signature, arguments, count, *tags);
+    if (is_plain(host, signature, count, *tags) && !ges_is_local(signature) &&
+        ges_kind_of(message) == GES_MESSAGE) {
         /* A signature that is made for one send is not worth a copy. */
-        if (!known && inlet->last_seen == signature.bits)
+        if (inlet->given.bits != signature.bits && inlet->last_seen == signature.bits)
             open_inlet(host, signature);
         inlet->last_seen = signature.bits;
         if (inlet->given.bits == signature.bits)
             ges_find_route(host, message, &inlet->cache);
     }
     return receive(host, aside, message);
+}
+
+bool ges_host_send(GesHost *host, GesValue signature, const GesValue *arguments, size_t count,
+                   GesValue tags)
+{
+    GesInlet *inlet = inlet_for(host, signature);
+    return GES_LIKELY(inlet->given.bits == signature.bits &&
+                      is_plain(host, signature, count, tags) &&
+                      send_through(host, inlet, arguments, count)) ||
+           import_and_send(host, signature, arguments, count, &tags);
 }

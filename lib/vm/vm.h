@@ -42,20 +42,16 @@ void ges_code_drop(GesContext *context, GesCode *code);
 
 typedef enum GesOutcome { GES_HANDLER_ENDED, GES_HANDLER_PAUSED, GES_HANDLER_STOPPED } GesOutcome;
 
-/* Makes a handler the one under way, and gives the slots for its arguments, which hold no
- * references. */
-GES_INLINE GesValue *ges_machine_begin(GesMachine *machine, GesCode *code,
-                                       const GesFlowUnit *handler)
-{
-    machine->code = code;
-    machine->steps = code->steps;
-    machine->slots = code->slots;
-    machine->operands = code->operands;
-    machine->handler = handler;
-    machine->step = &code->steps[handler->first_node];
-    machine->ahead = machine->step->clock;
-    return &code->slots[handler->first_slot + 1];
-}
+/* What beginning a handler takes, in one place. */
+typedef struct GesEntry {
+    GesCode *code;
+    GesStep *step;
+    GesNativeUnit *native; /* or NULL */
+    GesValue *arguments;   /* and its other slots, which hold no references between its runs */
+    uint32_t argument_count, slot_count;
+} GesEntry;
+
+GesEntry ges_entry_of(GesCode *code, uint32_t binding);
 
 /* Runs steps from the machine's own until it pauses, stops or ends. */
 void ges_interpret(GesMachine *machine);
@@ -65,39 +61,58 @@ GES_INLINE bool ges_can_go_on(const GesMachine *machine)
     return !machine->context.stop && machine->fuel > machine->step->clock;
 }
 
-/* Runs up to `allowance` portable instructions, and says how many. Generated code that runs a
- * handler to its end leaves nothing in the slots. */
-GES_INLINE GesOutcome ges_machine_run(GesMachine *machine, int64_t allowance, int64_t *used)
+/* The instruction that ends or stops a handler counts too. */
+GES_INLINE GesOutcome ges_machine_settle(GesMachine *machine, bool interpreted, int64_t allowance,
+                                         int64_t *used)
 {
-    machine->fuel = allowance - machine->ahead + machine->step->clock;
-    const bool native = machine->step->kind == GES_STEP_native &&
-                        machine->step == &machine->steps[machine->handler->first_node] &&
-                        ges_can_go_on(machine);
-    if (native)
-        machine->code->native->units[machine->step->unit](machine);
-    const bool interprets =
-        ges_can_go_on(machine) && !(native && machine->step->full == GES_STEP_end);
-    if (interprets)
-        ges_interpret(machine);
-    const GesOutcome outcome =
-        GES_UNLIKELY(machine->context.stop) ? GES_HANDLER_STOPPED
-        : GES_LIKELY(machine->step->full == GES_STEP_end && ges_can_go_on(machine))
-            ? GES_HANDLER_ENDED
-            : GES_HANDLER_PAUSED;
-    /* The instruction that ends or stops a handler counts too. */
-    const int64_t remaining =
-        machine->fuel - machine->step->clock - (outcome != GES_HANDLER_PAUSED);
-    *used = remaining > 0 ? allowance - remaining : allowance;
-    machine->ahead = -remaining;
-    if (outcome == GES_HANDLER_ENDED) {
-        if (interprets)
-            ges_release_slots(&machine->context, &machine->slots[machine->handler->first_slot],
+    const int64_t remaining = machine->fuel - machine->step->clock;
+    GesOutcome outcome = GES_HANDLER_ENDED;
+    if (GES_LIKELY(machine->step->full == GES_STEP_end && ges_can_go_on(machine))) {
+        *used = allowance - (remaining - 1);
+        if (interpreted)
+            ges_release_slots(&machine->context, machine->handler->arguments,
                               machine->handler->slot_count);
         machine->step = NULL;
+    } else {
+        outcome = machine->context.stop ? GES_HANDLER_STOPPED : GES_HANDLER_PAUSED;
+        machine->ahead = (outcome == GES_HANDLER_STOPPED) - remaining;
+        *used = machine->ahead < 0 ? allowance + machine->ahead : allowance;
     }
     if (GES_UNLIKELY(machine->instruments.slice_finished))
         machine->instruments.slice_finished(machine->instruments.user);
     return outcome;
+}
+
+/* Each runs up to `allowance` portable instructions, and says how many. The first begins a handler
+ * whose arguments are in place. Generated code that ends one leaves nothing in its slots. */
+GES_INLINE GesOutcome ges_machine_begin(GesMachine *machine, const GesEntry *handler,
+                                        int64_t allowance, int64_t *used)
+{
+    GesCode *code = handler->code;
+    machine->code = code;
+    machine->steps = code->steps;
+    machine->slots = code->slots;
+    machine->operands = code->operands;
+    machine->handler = handler;
+    machine->step = handler->step;
+    machine->fuel = allowance;
+    if (GES_UNLIKELY(allowance <= handler->step->clock))
+        return ges_machine_settle(machine, false, allowance, used);
+    if (handler->native) {
+        handler->native(machine);
+        if (GES_LIKELY(machine->step->full == GES_STEP_end) || !ges_can_go_on(machine))
+            return ges_machine_settle(machine, false, allowance, used);
+    }
+    ges_interpret(machine);
+    return ges_machine_settle(machine, true, allowance, used);
+}
+
+GES_INLINE GesOutcome ges_machine_resume(GesMachine *machine, int64_t allowance, int64_t *used)
+{
+    machine->fuel = allowance - machine->ahead + machine->step->clock;
+    if (ges_can_go_on(machine))
+        ges_interpret(machine);
+    return ges_machine_settle(machine, true, allowance, used);
 }
 
 /* Abandons the handler under way, and frees what it held. */

@@ -63,7 +63,7 @@ typedef struct GesMachine {
     GesStep *step; /* the next to run, or NULL if no handler is under way */
     int64_t fuel;
     int64_t ahead; /* instructions that were run before any budget paid for them */
-    const struct GesFlowUnit *handler;
+    const struct GesEntry *handler;
     const char *handler_name;
     GesValue suspended; /* a list with the frames of each `parse` that awaits a constructor */
     GesSendHook *send;
