@@ -80,10 +80,10 @@ static void emit_through_slots(GesEmitter *emitter, const char *statement)
 static void emit_finish(GesEmitter *emitter)
 {
     const GesNode *node = emitter->node;
-    const bool quick = node->detail == GES_LIST_BUILDER;
+    const bool quick = ges_finishes_quickly(node->detail);
     if (quick) {
-        ges_line(emitter, "if (GES_LIKELY(ges_quick_finish(v%" PRIu32 ", &result))) {",
-                 held_slot(emitter));
+        ges_line(emitter, "if (GES_LIKELY(ges_quick_finish(v%" PRIu32 ", %" PRIu32 ", &result))) {",
+                 held_slot(emitter), node->detail);
         ges_line(emitter, "v%" PRIu32 " = GES_NOTHING_VALUE;", held_slot(emitter));
         ges_line(emitter, "} else {");
     }

@@ -37,6 +37,8 @@ static const struct Quick {
     [GES_DO_and] = {TRUTH, .name = "and"},
     [GES_DO_or] = {TRUTH, .name = "or"},
     [GES_DO_not] = {TRUTH, .name = "not"},
+    [GES_DO_has_value] = {TRUTH, .counted = true, .name = "has_value"},
+    [GES_DO_is_empty] = {NEGATED, .counted = true, .name = "has_value"},
     [GES_DO_contains] = {TRUTH, .counted = true, .contextual = true, .name = "contains"},
     [GES_DO_check_kinds] = {TRUTH, .counted = true, .name = "check_kinds"},
 };
@@ -176,10 +178,25 @@ static void emit_push(GesEmitter *emitter)
     ges_drop_operands(emitter, 1);
 }
 
+/* Writes `if (...) {` and the quick case of a short list, into which the values move. */
+static bool emit_list(GesEmitter *emitter)
+{
+    const GesNode *node = emitter->node;
+    if (node->operation != GES_DO_list || node->count >= GES_SMALL_BLOCK / sizeof(GesValue))
+        return false;
+    ges_line(emitter, "if (GES_LIKELY(ges_quick_list(context, %" PRIu32 ", &result))) {",
+             node->count);
+    for (uint32_t i = 0; i < node->count; i++)
+        ges_line(emitter, "ges_put(&ges_list_of(result)->items[%" PRIu32 "], %s);", i,
+                 ges_owned_operand(emitter, i).text);
+    ges_drop_operands(emitter, UINT64_MAX);
+    return true;
+}
+
 void ges_emit_operate(GesEmitter *emitter)
 {
     const GesNode *node = emitter->node;
-    const bool quick = emit_quick(emitter);
+    const bool quick = emit_list(emitter) || emit_quick(emitter);
     emit_push(emitter);
     if (quick)
         ges_line(emitter, "} else {");

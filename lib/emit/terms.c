@@ -154,8 +154,10 @@ static bool is_probably_quick(const GesEmitter *emitter, const GesType *types)
         return ges_member_name(emitter->flow, node) ||
                !(guesses[1] & (GES_KINDS_TEXT | GES_KINDS_RANGE));
     case GES_DO_contains: return guesses[1] == GES_KIND_BIT(GES_MAP);
-    case GES_DO_count: return !(first & (GES_KINDS_TEXT | GES_KINDS_RANGE | GES_KINDS_ITERATOR));
-    case GES_DO_default: return !(first & (GES_KINDS_TEXT | GES_KINDS_LIST | GES_KINDS_MAP));
+    case GES_DO_count: return !(first & (GES_KINDS_RANGE | GES_KINDS_ITERATOR));
+    case GES_DO_has_value:
+    case GES_DO_is_empty:
+    case GES_DO_default: return !(first & GES_KIND_BIT(GES_MAP));
     case GES_DO_equal:
     case GES_DO_not_equal:
         return types[0].kind <= GES_INTEGER && types[1].kind <= GES_INTEGER &&

@@ -94,14 +94,13 @@ typedef struct Keys {
     size_t count;
 } Keys;
 
-static Keys keys_in(GesContext *context, GesValue value)
+GES_INLINE Keys keys_in(GesContext *context, GesValue value)
 {
-    if (!ges_spend(context,
-                   4 * (uint64_t)(ges_kind_of(value) == GES_RANGE ? 0 : ges_length(value))))
-        return (Keys){NULL, 0};
-    if (ges_kind_of(value) == GES_MAP)
-        return (Keys){ges_map_of(value)->shape->keys, ges_map_of(value)->shape->length};
-    if (ges_kind_of(value) != GES_LIST)
+    const GesShape *shape = ges_kind_of(value) == GES_MAP ? ges_map_of(value)->shape : NULL;
+    if (shape && ges_spend(context, 4 * (uint64_t)shape->length))
+        return (Keys){shape->keys, shape->length};
+    if (ges_kind_of(value) != GES_LIST ||
+        !ges_spend(context, 4 * (uint64_t)ges_list_of(value)->length))
         return (Keys){NULL, 0};
     const GesList *list = ges_list_of(value);
     for (uint32_t i = 0; i < list->length; i++)

@@ -13,6 +13,7 @@ nativeinclude_HEADERS = \
 	lib/include/ges/native/object.h \
 	lib/include/ges/native/operations.def \
 	lib/include/ges/native/operations.h \
+	lib/include/ges/native/parts.h \
 	lib/include/ges/native/quick.h \
 	lib/include/ges/native/scalar.h \
 	lib/include/ges/native/spatial.h

@@ -31,6 +31,10 @@ GES_INLINE uint32_t *probe(GesContext *context, const GesShape *shape, GesValue 
 
 int64_t ges_shape_find(GesContext *context, const GesShape *shape, GesValue key)
 {
+    size_t at = 0;
+    if (!ges_is_counted(key) && shape->length <= LARGEST_SPARSE &&
+        ges_find_short_key(shape, key, &at))
+        return (int64_t)at - 1;
     if (shape->index_size)
         return (int64_t)*probe(context, shape, key) - 1;
     if (ges_is_counted(key) && context)
@@ -119,7 +123,7 @@ static GesMap *new_map(GesContext *context, GesShape *shape, const GesMap *sourc
     return map;
 }
 
-GesValue ges_make_map(GesContext *context, size_t capacity)
+__attribute__((flatten)) GesValue ges_make_map(GesContext *context, size_t capacity)
 {
     return ges_wrap(GES_MAP, new_map(context, new_shape(context, NULL, capacity), NULL, capacity));
 }
@@ -191,7 +195,8 @@ GES_INLINE GesValue *add_entry(GesMap *map, GesValue key, uint32_t *entry)
     return &map->values[at];
 }
 
-GesValue *ges_map_place(GesContext *context, GesValue *map, GesValue key)
+__attribute__((noinline)) static GesValue *place_slowly(GesContext *context, GesValue *map,
+                                                        GesValue key)
 {
     GesMap *own = ges_is_nothing(*map) ? NULL : own_values(context, map);
     if (!own)
@@ -205,6 +210,23 @@ GesValue *ges_map_place(GesContext *context, GesValue *map, GesValue key)
     if (own && own->shape != shape)
         entry = own->shape->index_size ? probe(NULL, own->shape, key) : NULL;
     return own ? add_entry(own, key, entry) : NULL;
+}
+
+/* Most often the key is short, the map is its holder's own, and it has the key or room for it. */
+GesValue *ges_map_place(GesContext *context, GesValue *map, GesValue key)
+{
+    GesMap *own = ges_map_of(*map);
+    size_t at = 0;
+    if (ges_is_counted(*map) && !ges_is_counted(key) && own->object.count == 1 &&
+        own->shape->length <= LARGEST_SPARSE && ges_find_short_key(own->shape, key, &at)) {
+        const GesShape *shape = own->shape;
+        if (at)
+            return &own->values[at - 1];
+        if (!shape->index_size && shape->length < shape->capacity && shape->object.count == 1 &&
+            map_size(shape->length + 1) <= ges_object_size(&own->object))
+            return add_entry(own, key, NULL);
+    }
+    return place_slowly(context, map, key);
 }
 
 bool ges_map_set(GesContext *context, GesValue *map, GesValue key, GesValue value)

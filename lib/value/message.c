@@ -167,6 +167,11 @@ static bool add_tags(GesContext *context, GesSet *tags, const GesValue *clause, 
         }
         if (ges_is_nothing(clause[i]))
             continue;
+        if ((uint8_t)clause[i].tag == GES_TAG &&
+            ges_is_lower_name(ges_bytes_of(&clause[i]).bytes, ges_text_size(clause[i]))) {
+            ges_set_add(context, tags, clause[i]);
+            continue;
+        }
         const GesValue text = ges_is_textual(clause[i]) ? ges_retain(clause[i])
                                                         : ges_op_cast_text(context, clause[i]);
         GesBytes name = trimmed(ges_bytes_of(&text).bytes, ges_text_size(text));

@@ -92,14 +92,16 @@ static const GesMap *in_key_order(GesValue map)
 
 GesValue ges_item(GesValue value, size_t index)
 {
+    if (ges_kind_of(value) == GES_MESSAGE)
+        return index < ges_list_of(value)->length - GES_MESSAGE_ARGUMENTS
+                   ? ges_load(&ges_list_of(value)->items[GES_MESSAGE_ARGUMENTS + index])
+                   : GES_NOTHING_VALUE;
     if (ges_is_spatial(value) && index < 3)
         return ges_component(value, index);
     if (index >= (uint64_t)ges_length(value))
         return GES_NOTHING_VALUE;
     if (ges_is_list_or_dice(value))
         return ges_list_of(value)->items[index];
-    if (ges_kind_of(value) == GES_MESSAGE)
-        return ges_list_of(value)->items[GES_MESSAGE_ARGUMENTS + index];
     if (ges_is_map_or_record(value))
         return in_key_order(value)->values[index];
     return ges_kind_of(value) == GES_RANGE ? ges_range_item(ges_range_of(value), index)

@@ -9,14 +9,7 @@
 #include "value/heap.h"
 #include "value/list.h"
 
-enum { INDEX_STRIDE = 4, SHORTEST_INDEXED = 64 };
-
-/* How many of a word's bytes continue a scalar. */
-static size_t continuation_bytes(uint64_t word)
-{
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    return (size_t)((word >> 7 & ~word >> 6 & ones) * ones >> 56);
-}
+enum { SHORTEST_INDEXED = 24, LONGEST_DENSE = 4096, LONGEST_SCANNED = 64 };
 
 static GesText *new_long_text(GesContext *context, const char *bytes, size_t size, size_t room)
 {
@@ -174,18 +167,18 @@ int ges_text_order(GesValue left, GesValue right)
     return (a.size > b.size) - (a.size < b.size);
 }
 
-size_t ges_text_scalars(GesValue text)
-{
-    if (ges_is_counted(text))
-        return ges_long_text_of(text)->scalars;
-    return ges_text_size(text) - continuation_bytes(text.tag) - continuation_bytes(text.bits);
-}
-
 static size_t skip_scalars(const char *bytes, size_t at, size_t count)
 {
     while (count--)
         at += ges_scalar_width(bytes[at]);
     return at;
+}
+
+/* An index has an entry for each scalar, or in a long text for every fourth: this many bits fewer.
+ */
+static unsigned sparseness(size_t scalars)
+{
+    return scalars > LONGEST_DENSE ? 2 : 0;
 }
 
 /* The two texts indexed most recently keep their index, so that a loop over one is linear. */
@@ -199,7 +192,8 @@ static const uint32_t *offsets_of(GesContext *context, GesValue text)
     }
     if (!ges_identical(indexes[0].text, text)) {
         const GesText *source = ges_long_text_of(text);
-        const size_t count = (source->scalars - 1) / INDEX_STRIDE + 1;
+        const unsigned shift = sparseness(source->scalars);
+        const size_t count = ((source->scalars - 1) >> shift) + 1;
         uint32_t *offsets = ges_spend(context, source->size)
                                 ? ges_scratch_new(context, count, sizeof *offsets)
                                 : NULL;
@@ -207,7 +201,7 @@ static const uint32_t *offsets_of(GesContext *context, GesValue text)
             return NULL;
         offsets[0] = 0;
         for (size_t i = 1; i < count; i++)
-            offsets[i] = (uint32_t)skip_scalars(source->bytes, offsets[i - 1], INDEX_STRIDE);
+            offsets[i] = (uint32_t)skip_scalars(source->bytes, offsets[i - 1], 1U << shift);
         ges_store(context, &indexes[0].text, ges_retain(text));
         ges_store(context, &indexes[0].offsets, ges_wrap(GES_PART, (GesObject *)offsets - 1));
     }
@@ -224,13 +218,14 @@ GesValue ges_text_scalar(GesContext *context, GesValue text, size_t index)
     if (index + 1 == scalars) {
         for (at = bytes.size - 1; ((uint8_t)bytes.bytes[at] & 0xC0) == 0x80;)
             at--;
-    } else if (index < INDEX_STRIDE || scalars < SHORTEST_INDEXED) {
+    } else if (index < 4 || scalars < SHORTEST_INDEXED) {
         at = skip_scalars(bytes.bytes, 0, index);
     } else {
         const uint32_t *offsets = offsets_of(context, text);
         if (!offsets)
             return GES_NOTHING_VALUE;
-        at = skip_scalars(bytes.bytes, offsets[index / INDEX_STRIDE], index % INDEX_STRIDE);
+        const unsigned shift = sparseness(scalars);
+        at = skip_scalars(bytes.bytes, offsets[index >> shift], index & ((1U << shift) - 1));
     }
     return ges_make_scalar(bytes.bytes + at, ges_scalar_width(bytes.bytes[at]));
 }
@@ -244,7 +239,7 @@ const char *ges_find_bytes(GesBytes haystack, GesBytes needle)
                 return haystack.bytes + at;
         return memchr(haystack.bytes, needle.bytes[0], haystack.size);
     }
-    if (haystack.size > SHORTEST_INDEXED || needle.size == 0)
+    if (haystack.size > LONGEST_SCANNED || needle.size == 0)
         return memmem(haystack.bytes, haystack.size, needle.bytes, needle.size);
     /* The last byte of a scalar tells more than its first, which a whole script shares. */
     const size_t last = needle.size - 1;
@@ -273,12 +268,16 @@ GesValue ges_op_split(GesContext *context, GesValue left, GesValue right)
     }
 }
 
-/* The language fixes this set, so it does not follow any Unicode version. */
-static bool is_white_space(const char *bytes, size_t width)
+/* The language fixes this set, so it does not follow any Unicode version. `bytes` may point into
+ * the middle of a scalar. */
+GES_INLINE bool is_white_space(const char *bytes)
 {
     utf8proc_int32_t c = (uint8_t)bytes[0];
-    if (width > 1)
-        utf8proc_iterate((const uint8_t *)bytes, (utf8proc_ssize_t)width, &c);
+    /* Only these begin one that is not ASCII. */
+    if (c == 0xC2 || (c >= 0xE1 && c <= 0xE3))
+        utf8proc_iterate((const uint8_t *)bytes, (utf8proc_ssize_t)ges_scalar_width(bytes[0]), &c);
+    else if (c > 0x20)
+        return false;
     return (c >= 0x09 && c <= 0x0D) || c == 0x20 ||
            (c >= 0x85 && (c == 0x85 || c == 0xA0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200A) ||
                           c == 0x2028 || c == 0x2029 || c == 0x202F || c == 0x205F || c == 0x3000));
@@ -289,17 +288,13 @@ GesValue ges_op_split_on_whitespace(GesContext *context, GesValue operand)
     if (ges_kind_of(operand) != GES_TEXT || !ges_spend(context, ges_text_size(operand)))
         return GES_NOTHING_VALUE;
     const GesBytes text = ges_bytes_of(&operand);
-    GesValue words = ges_make_list(context, 7);
-    size_t start = 0;
-    for (size_t at = 0; at <= text.size && !context->stop;) {
-        const size_t width = ges_scalar_width(text.bytes[at]);
-        if (at == text.size || is_white_space(text.bytes + at, width)) {
-            if (at > start)
-                ges_list_push(context, &words,
-                              ges_make_text(context, text.bytes + start, at - start));
-            start = at + width;
-        }
-        at += width;
+    GesValue words = ges_make_list(context, 15);
+    for (size_t at = 0; at < text.size && !context->stop; at += ges_scalar_width(text.bytes[at])) {
+        const size_t start = at;
+        while (at < text.size && !is_white_space(text.bytes + at))
+            at++;
+        if (at > start)
+            ges_list_push(context, &words, ges_make_text(context, text.bytes + start, at - start));
     }
     return words;
 }

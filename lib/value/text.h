@@ -2,7 +2,7 @@
 #ifndef GES_VALUE_TEXT_H
 #define GES_VALUE_TEXT_H
 
-#include <ges/native/context.h>
+#include <ges/native/parts.h>
 
 typedef struct GesBytes {
     const char *bytes;
@@ -83,7 +83,6 @@ GesValue ges_concatenate(GesContext *context, GesValue left, GesValue right);
 /* Whether a text or tag spells `word`. */
 bool ges_text_is(GesValue text, const char *word);
 int ges_text_order(GesValue left, GesValue right);
-size_t ges_text_scalars(GesValue text);
 /* The scalar at `index`, which counts from 0 and is in range. */
 GesValue ges_text_scalar(GesContext *context, GesValue text, size_t index);
 /* Where `needle` first occurs, or NULL. Linear, whatever the two hold. */

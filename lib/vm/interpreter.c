@@ -20,9 +20,11 @@
     do {                  \
         goto *labels[to]; \
     } while (0)
-#define DISPATCH_NEXT()       \
-    do {                      \
-        goto *run.step->code; \
+/* Naming the fuel and the machine at each jump keeps them in registers. */
+#define DISPATCH_NEXT()                                  \
+    do {                                                 \
+        __asm__("" : : "r"(run.fuel), "r"(run.machine)); \
+        goto *run.step->code;                            \
     } while (0)
 #endif
 

@@ -102,6 +102,17 @@ GES_INLINE Next step_map(Run *run)
     return give(run, ges_wrap(ges_is_nothing(map->values[count]) ? GES_MAP : GES_RECORD, map));
 }
 
+GES_INLINE Next step_list(Run *run)
+{
+    const GesNode *node = run->step->node;
+    GesValue list;
+    if (!ges_quick_list(context_of(run), node->count, &list))
+        return NOT_QUICK;
+    for (uint32_t i = 0; i < node->count; i++)
+        ges_put(&ges_list_of(list)->items[i], ges_fetch(run->machine->slots, node->operands[i]));
+    return give(run, list);
+}
+
 GES_INLINE Next step_iterate(Run *run)
 {
     GesValue iterator;
@@ -115,7 +126,7 @@ GES_INLINE Next step_iterate(Run *run)
 GES_INLINE Next step_finish(Run *run)
 {
     GesValue list;
-    if (!ges_quick_finish(left(run), &list))
+    if (!ges_quick_finish(left(run), run->step->node->detail, &list))
         return NOT_QUICK;
     *run->step->left = GES_NOTHING_VALUE;
     return give(run, list);
@@ -209,6 +220,7 @@ COMPARISON(and)
 COMPARISON(or)
 COMPARISON(check_kinds)
 COMPARISON_BY(not, ges_quick_not(left(run), &holds))
+COMPARISON_BY(has_value, ges_quick_has_value(left(run), &holds))
 COMPARISON_BY(contains, ges_quick_contains(context_of(run), left(run), right(run), &holds))
 
 #endif

@@ -31,7 +31,6 @@ static GesStepKind suitable_kind(const GesStep *step)
         return ges_is_number(*step->left) && step->right->tag == GES_PERCENTAGE ? GES_STEP_share
                                                                                 : step->single;
     case GES_STEP_index: return ges_is_textual(*step->right) ? step->full : step->single;
-    case GES_STEP_count: return ges_is_textual(*step->left) ? step->full : step->single;
     case GES_STEP_contains:
     case GES_STEP_if_contains:
     case GES_STEP_contains_if:

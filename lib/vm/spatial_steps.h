@@ -15,7 +15,10 @@ GES_INLINE Next give_arrow(Run *run, GesArrow arrow)
         return onward(run);
     }
     GesSpatial *spatial = ges_reuse_block(context_of(run), sizeof *spatial, GES_LAYOUT_LEAF);
-    return GES_LIKELY(spatial) ? give(run, ges_fill_spatial(spatial, arrow)) : NOT_QUICK;
+    if (GES_LIKELY(spatial))
+        return give(run, ges_fill_spatial(spatial, arrow));
+    ges_stock_block(context_of(run), sizeof *spatial);
+    return NOT_QUICK;
 }
 
 GES_INLINE Next step_add_triples(Run *run)

@@ -53,7 +53,7 @@ static GesStepKind quick_comparison(const GesNode *node, GesStep *step, GesStepK
         return (GesStepKind)step->full;
     if (node->operation == GES_DO_greater || node->operation == GES_DO_greater_or_equal)
         exchange_operands(step);
-    step->negated = node->operation == GES_DO_not_equal;
+    step->negated = node->operation == GES_DO_not_equal || node->operation == GES_DO_is_empty;
     step->sense = on_true != step->negated;
     if (!node->jumps_on || node->result != GES_NO_SLOT)
         return node->jumps_on ? kind + 2 : kind;
@@ -121,6 +121,8 @@ static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, Ges
     case GES_DO_and: return quick_comparison(node, step, GES_STEP_and);
     case GES_DO_or: return quick_comparison(node, step, GES_STEP_or);
     case GES_DO_contains: return quick_comparison(node, step, GES_STEP_contains);
+    case GES_DO_has_value:
+    case GES_DO_is_empty: return quick_comparison(node, step, GES_STEP_has_value);
     case GES_DO_not: return quick_comparison(node, step, GES_STEP_not);
     case GES_DO_check_kinds: return quick_comparison(node, step, GES_STEP_check_kinds);
     case GES_DO_iterate:
@@ -137,6 +139,7 @@ static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, Ges
         return quick_division(ges_small_divisor(flow, node), step, GES_STEP_integer_divide);
     case GES_DO_property: return quick_property(flow, node, step);
     case GES_DO_map: return GES_STEP_map;
+    case GES_DO_list: return ges_is_wide(node) ? step->full : GES_STEP_list;
     default: break;
     }
     const GesKinds passed = ges_kinds_passed_by((GesOperationId)node->operation);
@@ -174,9 +177,10 @@ static GesStepKind quick_kind(const GesCode *code, const GesNode *node, GesStep 
         step->result = slot_of(code, node->operands[2]);
         return GES_STEP_pair;
     }
-    if ((node->action == GES_ACT_ADD || node->action == GES_ACT_FINISH) &&
-        node->detail == GES_LIST_BUILDER)
-        return node->action == GES_ACT_ADD ? GES_STEP_append : GES_STEP_finish;
+    if (node->action == GES_ACT_ADD && node->detail == GES_LIST_BUILDER)
+        return GES_STEP_append;
+    if (node->action == GES_ACT_FINISH && ges_finishes_quickly(node->detail))
+        return GES_STEP_finish;
     if (only_jumps(node) && goes_round(flow, node))
         return GES_STEP_loop;
     return (GesStepKind)step->full;

@@ -56,7 +56,7 @@ typedef struct GesFault {
 
 typedef enum GesStop { GES_GOING, GES_STOPPED_BY_LIMIT, GES_STOPPED_BY_FAULT } GesStop;
 
-/* Where every fourth scalar of a long text that is not ASCII starts. */
+/* Where the scalars of a long text that is not ASCII start. */
 typedef struct GesTextIndex {
     GesValue text, offsets;
 } GesTextIndex;
@@ -89,6 +89,8 @@ typedef struct GesContext {
 
 void *ges_allocate_slowly(GesContext *context, size_t size, GesLayoutKind layout);
 void *ges_reuse_poisoned_block(GesContext *context, size_t size, GesLayoutKind layout);
+/* Puts a small block at hand for the next time, if that takes no more memory. */
+void ges_stock_block(GesContext *context, size_t size);
 void ges_drop_slowly(GesContext *context, GesObject *object);
 void ges_stop_at_limit(GesContext *context, GesLimit limit);
 

@@ -146,6 +146,17 @@ GES_INLINE GesValue *ges_quick_append(const GesContext *context, GesValue builde
     return &list->items[list->length++];
 }
 
+/* A list of `count` items, which the caller fills, if a small block is at hand. */
+GES_INLINE bool ges_quick_list(GesContext *context, uint32_t count, GesValue *result)
+{
+    GesList *list =
+        ges_reuse_block(context, sizeof *list + count * sizeof(GesValue), GES_LAYOUT_LIST);
+    if (GES_LIKELY(list))
+        list->length = list->capacity = count;
+    *result = ges_wrap(GES_LIST, list);
+    return list != NULL;
+}
+
 /* `list + item` in place, for a list with one holder and room. */
 GES_INLINE bool ges_quick_push(GesValue list, GesValue item)
 {
@@ -157,11 +168,18 @@ GES_INLINE bool ges_quick_push(GesValue list, GesValue item)
     return true;
 }
 
-/* Takes a list builder, and gives its list. */
-GES_INLINE bool ges_quick_finish(GesValue builder, GesValue *result)
+/* Whether what a builder of this kind holds is its result already. */
+GES_INLINE bool ges_finishes_quickly(unsigned kind)
 {
-    *result = (GesValue){GES_LIST | GES_COUNTED, builder.bits};
-    return builder.tag == (GES_LIST_BUILDER | GES_COUNTED);
+    return kind == GES_LIST_BUILDER || kind == GES_MAP_BUILDER || kind == GES_GROUP_BUILDER;
+}
+
+/* Takes such a builder, and gives its list or map. */
+GES_INLINE bool ges_quick_finish(GesValue builder, unsigned kind, GesValue *result)
+{
+    *result =
+        (GesValue){(kind == GES_LIST_BUILDER ? GES_LIST : GES_MAP) | GES_COUNTED, builder.bits};
+    return builder.tag == (kind | GES_COUNTED);
 }
 
 #endif

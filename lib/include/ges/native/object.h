@@ -147,7 +147,7 @@ GES_INLINE unsigned ges_kind_of(GesValue value)
 /* Only for a number, a vector or a point. */
 GES_INLINE GesUnit ges_unit_of(GesValue value)
 {
-    return (GesUnit)(value.tag >> 8);
+    return (GesUnit)(uint8_t)(value.tag >> 8);
 }
 
 GES_INLINE bool ges_is_counted(GesValue value)
@@ -280,16 +280,25 @@ GES_INLINE GesValue ges_make_integer(int64_t number)
     return (GesValue){GES_INTEGER, (uint64_t)number};
 }
 
+/* A double without its fraction, or INT64_MIN if that does not fit. */
+GES_INLINE int64_t ges_whole_of(double number)
+{
+#ifdef __x86_64__
+    typedef double Pair __attribute__((vector_size(16)));
+    return __builtin_ia32_cvttsd2si64((Pair){number, number});
+#else
+    return __builtin_fabs(number) < 0x1p63 ? (int64_t)number : INT64_MIN;
+#endif
+}
+
 /* Gives a double its one form: an Integer, a Float, or nothing for NaN. */
 GES_INLINE GesValue ges_make_number(double number, GesUnit unit)
 {
-    if (GES_LIKELY(__builtin_fabs(number) < 0x1p63) || number == -0x1p63) {
-        const int64_t whole = (int64_t)number;
-        if ((double)whole == number)
-            return (GesValue){ges_tag_with_unit(GES_INTEGER, unit), (uint64_t)whole};
-    } else if (__builtin_isnan(number)) {
+    const int64_t whole = ges_whole_of(number);
+    if (GES_UNLIKELY(__builtin_isunordered((double)whole, number)))
         return GES_NOTHING_VALUE;
-    }
+    if (!__builtin_islessgreater((double)whole, number))
+        return (GesValue){ges_tag_with_unit(GES_INTEGER, unit), (uint64_t)whole};
     return (GesValue){ges_tag_with_unit(GES_FLOAT, unit), ges_bits_of(number)};
 }
 

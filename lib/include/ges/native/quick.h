@@ -8,6 +8,7 @@
 
 #include <ges/native/loops.h>
 #include <ges/native/operations.h>
+#include <ges/native/parts.h>
 #include <ges/native/scalar.h>
 #include <ges/native/spatial.h>
 
@@ -71,7 +72,7 @@ GES_INLINE double ges_number_of(GesValue number)
             return false;                                                                      \
         if (tag & 1)                                                                           \
             *result = ges_make_number(ges_number_of(left) operator ges_number_of(right),       \
-                                      (GesUnit)(tag >> 8));                                    \
+                                      (GesUnit)(uint8_t)(tag >> 8));                           \
         else if (ges_integer_##name(ges_integer_of(left), ges_integer_of(right), &exact))      \
             *result = (GesValue){(tag & 0xFF00) | GES_INTEGER, (uint64_t)exact};               \
         else                                                                                   \
@@ -263,144 +264,6 @@ GES_INLINE bool ges_quick_not(GesValue operand, bool *holds)
 {
     *holds = !operand.bits;
     return operand.tag == GES_BOOLEAN;
-}
-
-/* Of a list, dice, a map or a record. */
-GES_INLINE bool ges_quick_count(GesValue operand, GesValue *result)
-{
-    if (GES_LIKELY(operand.tag - (GES_DICE | GES_COUNTED) <= 1))
-        *result = ges_make_integer(ges_list_of(operand)->length);
-    else if (operand.tag - (GES_MAP | GES_COUNTED) <= 1)
-        *result = ges_make_integer(ges_map_of(operand)->shape->length);
-    else
-        return false;
-    return true;
-}
-
-/* For a left operand that cannot be empty. The result is borrowed. */
-GES_INLINE bool ges_quick_default(GesValue left, GesValue right, GesValue *result)
-{
-    const unsigned kinds = ((1U << GES_TEXT) - 1) | 1U << GES_TAG | 1U << GES_VECTOR |
-                           1U << GES_POINT | 1U << GES_RECORD;
-    *result = ges_is_nothing(left) ? right : left;
-    return GES_LIKELY(kinds >> ges_kind_of(left) & 1);
-}
-
-/* A cast of a value that has one of the `kinds` already. The result is borrowed. */
-GES_INLINE bool ges_quick_keep(GesValue value, uint64_t kinds, GesValue *result)
-{
-    *result = value;
-    return GES_LIKELY(kinds >> ges_kind_of(value) & 1);
-}
-
-/* Where a member was last found. The cache holds a reference to the shape. */
-typedef struct GesMemberCache {
-    GesShape *shape;
-    size_t offset; /* in bytes, from the start of a map */
-} GesMemberCache;
-
-/* The result is borrowed from the map. */
-GES_INLINE bool ges_quick_member(GesValue object, const GesMemberCache *cache, GesValue *result)
-{
-    if (GES_UNLIKELY(object.tag - (GES_MAP | GES_COUNTED) > 1 ||
-                     ges_map_of(object)->shape != cache->shape))
-        return false;
-    *result = ges_load((const GesValue *)(uintptr_t)(object.bits + cache->offset));
-    return true;
-}
-
-GES_INLINE bool ges_quick_axis(GesValue object, size_t axis, GesValue *result)
-{
-    if (!ges_is_spatial(object))
-        return false;
-    *result = ges_component(object, axis);
-    return true;
-}
-
-/* Looks for a short text or tag in a map. `*at` is its position plus one, or zero, as is `guess`.
- */
-GES_INLINE bool ges_quick_find(GesValue key, GesValue map, size_t guess, size_t *at)
-{
-    enum { MOST_PROBES = 8 };
-    if ((unsigned)(uint8_t)key.tag - GES_TEXT > 1 || map.tag - (GES_MAP | GES_COUNTED) > 1)
-        return false;
-    const GesShape *shape = ges_map_of(map)->shape;
-    key = (GesValue){(key.tag & ~UINT64_C(0xFF)) | GES_TEXT, key.bits};
-    *at = guess;
-    if (guess - 1 < shape->length && ges_identical(shape->keys[guess - 1], key))
-        return true;
-    if (!shape->index_size) {
-        for (*at = shape->length; *at > 0 && !ges_identical(shape->keys[*at - 1], key);)
-            --*at;
-        return true;
-    }
-    const size_t first = ges_first_probe(ges_hash_words(key), shape->index_size);
-    for (size_t probe = first; probe < first + MOST_PROBES; probe++) {
-        *at = ges_index_of(shape)[probe & (shape->index_size - 1)];
-        if (*at == 0 || ges_identical(shape->keys[*at - 1], key))
-            return true;
-    }
-    return false;
-}
-
-/* An item of a list by its position, or of a map by its key. The result is borrowed. */
-GES_INLINE bool ges_quick_property(const GesContext *context, GesValue key, GesValue source,
-                                   GesValue *result)
-{
-    size_t at = 0;
-    if (GES_LIKELY(key.tag == GES_INTEGER) &&
-        GES_LIKELY(source.tag - (GES_DICE | GES_COUNTED) <= 1))
-        *result = GES_LIKELY(key.bits - 1 < ges_list_of(source)->length)
-                      ? ges_load(&ges_list_of(source)->items[key.bits - 1])
-                      : GES_NOTHING_VALUE;
-    else if (ges_quick_find(key, source, context->last_found, &at))
-        *result = at ? ges_load(&ges_map_of(source)->values[at - 1]) : GES_NOTHING_VALUE;
-    else
-        return false;
-    return true;
-}
-
-GES_INLINE bool ges_quick_contains(GesContext *context, GesValue key, GesValue map, bool *holds)
-{
-    size_t at = 0;
-    if (!ges_quick_find(key, map, 0, &at))
-        return false;
-    context->last_found = at;
-    *holds = at != 0;
-    return true;
-}
-
-GES_INLINE bool ges_quick_check_kinds(GesValue value, GesValue kinds, bool *holds)
-{
-    *holds = kinds.bits >> ges_kind_of(value) & 1;
-    return true;
-}
-
-/* The full operation for a member with a fixed name, which also refills the cache. */
-GesValue ges_cached_member(GesContext *context, GesValue name, GesValue object,
-                           GesMemberCache *cache);
-
-/* Empties a member of a map that has no other holder. */
-void ges_give_up_member(GesContext *context, GesValue map, GesValue name);
-
-/* Does so if that may leave `updated` with one holder, and so save copying it. */
-GES_INLINE void ges_vacate(GesContext *context, GesValue updated, GesValue map, GesValue name)
-{
-    if (ges_is_counted(updated) && !ges_is_spatial(updated) && ges_object_of(updated)->count == 2)
-        ges_give_up_member(context, map, name);
-}
-
-/* A map of `shape`, with room for `count` values and the type name, which the caller fills; or
- * NULL. */
-GES_INLINE GesMap *ges_begin_map(GesContext *context, GesValue shape, size_t count)
-{
-    GesMap *map =
-        ges_allocate_object(context, sizeof *map + (count + 1) * sizeof(GesValue), GES_LAYOUT_MAP);
-    if (GES_LIKELY(map)) {
-        map->shape = ges_pointer_of(shape);
-        ges_retain_object(&map->shape->object);
-    }
-    return map;
 }
 
 #endif
