@@ -205,3 +205,29 @@ END
     events --limit MaxMemoryBytes=300000 <input >output
     assert_equal "$(wc -l <output)" 20000
 }
+
+@test "any number of timers may fall due together, on either clock" {
+    echo 'on Shoot { emit after 0.01s Reload } on Reload { publish Reloaded }' >rules.ges
+    yes '{"name": "Shoot"}' | head -1000 >input
+    for clock in --virtual-time --seed=1; do
+        run -0 events $clock <input
+        assert_equal "${#lines[@]}" 1000
+    done
+}
+
+@test "a loop of messages ends the run, though timers start it or it sets them" {
+    echo 'on Go { for i from 1 to 100 emit after 0.001s Loop }
+          on Loop { publish Turn; emit Loop; emit after 0.000001s Idle } on Idle { }' >rules.ges
+    for clock in --virtual-time --seed=1; do
+        run -1 --separate-stderr timeout 60 ges-run --events $clock rules.ges <<<'{"name": "Go"}'
+        assert_equal "${#lines[@]}" 6400
+        assert_regex "$stderr" --max-messages
+    done
+}
+
+@test "a pending timer is not work left over from a pump" {
+    echo 'on Go { emit after 1s Late; for i from 1 to 999 { let x be i } }' >rules.ges
+    run -1 events --virtual-time --max-messages 1 --max-steps 50 <<<'{"name": "Go"}'
+    assert_line --partial '"Late"'
+    refute_output --partial --max-messages
+}

@@ -162,6 +162,20 @@ END
     assert_output $'now\nsoon\nlate'
 }
 
+@test "each timer is allowed exactly --max-messages messages, from Main and at the console" {
+    local statement='for i from 1 to 100 emit after 0.001s Due(i)'
+    main "$statement"
+    echo 'on Due(_ i) { emit ConsoleOut(i) }' >>main.ges
+    for clock in --virtual-time --seed=1; do
+        run -0 ges-run $clock --max-messages 2 main.ges
+        assert_output "$(seq 100)"
+        run -0 ges-run $clock --max-messages 2 --interactive main.ges <<<"$statement"
+        assert_output "$(seq 100)"
+        run -1 --separate-stderr ges-run $clock --max-messages 1 main.ges
+        assert_output ''
+    done
+}
+
 @test "-o replaces a file only after a run that did not fail, and never an input" {
     main 'emit ConsoleOut(1)'
     ges-run -o out main.ges

@@ -22,45 +22,58 @@ static bool output_works(const GesSession *session)
     return !session->destination.error && !session->destination.held.failed;
 }
 
-bool ges_session_start(GesSession *session)
+/* Virtual time passes only in a drain. */
+static int64_t present_time(const GesSession *session)
 {
-    size_t errors = session->errors;
-    GesRunResult result = tally(session, ges_host_start(session->host));
-    if (result.state != GES_RUN_COMPLETED && session->errors == errors && result.diagnostic)
-        ges_report_diagnostic(session, result.diagnostic);
-    return result.state == GES_RUN_COMPLETED;
+    return session->settings->virtual_time ? session->now
+                                           : (ges_nanoseconds_now() - session->started) / 1000;
 }
 
-/* A handler's limit stops the host's pump, and a stream goes on. The messages of the pumps
- * that follow count together, or a handler that sends and then stops would never end. */
-static void pump_past_limits(GesSession *session)
+bool ges_session_start(GesSession *session)
 {
-    int64_t limit = ges_host_limit(session->host, GES_MAX_PROCESSED_EVENTS_PER_RUN), processed = 0;
-    for (;;) {
-        size_t errors = session->errors;
-        GesRunResult result = tally(session, ges_host_run(session->host));
+    const size_t errors = session->errors;
+    const int64_t before = session->now;
+    session->now = present_time(session);
+    const GesRunResult result = tally(session, ges_host_start(session->host));
+    if (result.state == GES_RUN_COMPLETED)
+        return true;
+    /* A console goes back to its old host, whose timers must still fall due in a pump. */
+    session->now = before;
+    if (session->errors == errors && result.diagnostic)
+        ges_report_diagnostic(session, result.diagnostic);
+    return false;
+}
+
+/* Allows the limit of messages once for each of `causes`. The host stops at each multiple of the
+ * limit and at each handler's limit, so the count is kept here. */
+static bool run_allowance(GesSession *session, int64_t causes)
+{
+    const size_t errors = session->errors;
+    for (int64_t processed = 0;;) {
+        const GesRunResult result = tally(session, ges_host_run(session->host));
         processed += result.processed;
-        if (session->errors == errors || session->overflowed || ges_host_is_idle(session->host))
-            return;
-        if (limit > 0 && processed >= limit && result.state == GES_RUN_LIMIT_REACHED) {
-            ges_explain_limit(
-                session, &(GesLimitEvent){.name = ges_limit_name(GES_MAX_PROCESSED_EVENTS_PER_RUN),
-                                          .limit = limit,
-                                          .stopped = true});
-            return;
-        }
+        if (session->errors != errors && !session->settings->events)
+            return false;
+        if (result.state != GES_RUN_LIMIT_REACHED || ges_host_runnable(session->host) == 0)
+            return true;
+        const int64_t limit = ges_host_limit(session->host, GES_MAX_PROCESSED_EVENTS_PER_RUN);
+        if (limit > 0 && processed / limit >= causes)
+            return ges_report_overflow(session, limit);
     }
+}
+
+/* The clock stands still during a pump, so that a loop cannot earn more messages with timers. */
+static bool pump_at(GesSession *session, int64_t time)
+{
+    const size_t waiting = ges_host_runnable(session->host);
+    session->now = time;
+    const size_t timers = ges_host_runnable(session->host) - waiting;
+    return run_allowance(session, (int64_t)timers + (waiting > 0)) && output_works(session);
 }
 
 bool ges_session_pump(GesSession *session)
 {
-    if (session->settings->events) {
-        pump_past_limits(session);
-        return !session->overflowed && output_works(session);
-    }
-    size_t errors = session->errors;
-    tally(session, ges_host_run(session->host));
-    return session->errors == errors && output_works(session);
+    return pump_at(session, present_time(session));
 }
 
 int64_t ges_nanoseconds_now(void)
@@ -73,8 +86,17 @@ int64_t ges_nanoseconds_now(void)
 int64_t ges_session_now(void *user)
 {
     const GesSession *session = user;
-    return session->settings->virtual_time ? session->virtual_now
-                                           : (ges_nanoseconds_now() - session->started) / 1000;
+    return session->now;
+}
+
+/* Microseconds from the present to the next timer, or -1 if there is none. */
+static int64_t next_delay(const GesSession *session)
+{
+    const int64_t delay = ges_host_next_delay(session->host);
+    if (delay < 0)
+        return delay;
+    const int64_t passed = present_time(session) - session->now;
+    return delay > passed ? delay - passed : 0;
 }
 
 static void sleep_for(int64_t microseconds)
@@ -87,14 +109,13 @@ static void sleep_for(int64_t microseconds)
 
 bool ges_session_drain(GesSession *session)
 {
-    for (int64_t delay; (delay = ges_host_next_delay(session->host)) >= 0;) {
-        if (session->settings->virtual_time) {
-            session->virtual_now += delay;
-        } else {
+    const bool waits = !session->settings->virtual_time;
+    for (int64_t delay; (delay = next_delay(session)) >= 0;) {
+        if (waits) {
             ges_session_flush(session);
             sleep_for(delay);
         }
-        if (!ges_session_pump(session))
+        if (!pump_at(session, waits ? present_time(session) : session->now + delay))
             return false;
     }
     return true;
@@ -103,7 +124,7 @@ bool ges_session_drain(GesSession *session)
 /* Virtual time stands still until the input ends, so that a run does not depend on its speed. */
 static int milliseconds_to_wait(const GesSession *session)
 {
-    int64_t delay = ges_host_next_delay(session->host);
+    const int64_t delay = next_delay(session);
     if (delay < 0 || session->settings->virtual_time)
         return -1;
     return delay / 1000 < INT_MAX ? (int)((delay + 999) / 1000) : INT_MAX;

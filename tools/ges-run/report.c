@@ -55,11 +55,8 @@ static void append_remedy(GesBuffer *message, const char *name)
         ges_buffer_printf(message, "; raise it with --limit %s=N", name);
 }
 
-void ges_explain_limit(void *user, const GesLimitEvent *event)
+static void report_limit(GesSession *session, const GesLimitEvent *event)
 {
-    GesSession *session = user;
-    session->overflowed |=
-        strcmp(event->name, ges_limit_name(GES_MAX_PROCESSED_EVENTS_PER_RUN)) == 0;
     GesBuffer message = {0};
     ges_buffer_printf(&message, "%s %s the limit %s of %" PRId64,
                       event->handler_name ? event->handler_name : "the run",
@@ -74,6 +71,21 @@ void ges_explain_limit(void *user, const GesLimitEvent *event)
                                .handler_name = event->handler_name,
                                .location = event->location});
     ges_buffer_drop(&message);
+}
+
+void ges_explain_limit(void *user, const GesLimitEvent *event)
+{
+    /* The pump decides whether there have been too many messages. */
+    if (strcmp(event->name, ges_limit_name(GES_MAX_PROCESSED_EVENTS_PER_RUN)) != 0)
+        report_limit(user, event);
+}
+
+bool ges_report_overflow(GesSession *session, int64_t limit)
+{
+    report_limit(session, &(GesLimitEvent){.name = ges_limit_name(GES_MAX_PROCESSED_EVENTS_PER_RUN),
+                                           .limit = limit,
+                                           .stopped = true});
+    return false;
 }
 
 __attribute__((format(printf, 4, 0))) static void

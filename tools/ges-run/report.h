@@ -16,6 +16,9 @@ void ges_explain_limit(void *user, const GesLimitEvent *event);
 /* A diagnostic with no place of its own gets that of the event being handled. */
 void ges_report(GesSession *session, GesSeverity severity, GesDiagnostic diagnostic);
 
+/* Says that a pump has passed its limit of messages. Always false. */
+bool ges_report_overflow(GesSession *session, int64_t limit);
+
 /* Always false. */
 __attribute__((format(printf, 3, 4))) bool ges_report_error(GesSession *session, const char *code,
                                                             const char *format, ...);

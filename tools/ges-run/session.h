@@ -31,12 +31,11 @@ typedef struct GesSession {
     GesReporter reporter; /* counts what it reports in `errors` */
     GesBuffer line;       /* room for the line that is being printed */
     GesSites sites;
-    int64_t virtual_now;
+    int64_t now;        /* the host's clock, which moves only between pumps */
     int64_t started;    /* the time from which the real clock counts, in nanoseconds */
     int64_t input_line; /* of the event being handled, or zero */
     size_t errors;
-    bool overflowed; /* a pump reached its limit of messages */
-    int error_code;  /* the last that a script asked for */
+    int error_code; /* the last that a script asked for */
     GesRunResult totals;
 } GesSession;
 

@@ -223,6 +223,8 @@ GesRunResult ges_host_run_frame(GesHost *host, int64_t budget);
 bool ges_host_is_idle(const GesHost *host);
 /* Queued and delayed messages, not counting the one being dispatched. */
 size_t ges_host_pending(const GesHost *host);
+/* The messages that a pump would find now: queued, partly dispatched, or delayed and due. */
+size_t ges_host_runnable(const GesHost *host);
 /* Microseconds until the next delayed message, or -1 if there is none. */
 int64_t ges_host_next_delay(const GesHost *host);
 /* Microseconds for which a ready host has had no work, or -1 if it has some.
