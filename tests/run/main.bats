@@ -193,8 +193,22 @@ END
     assert_output tick
 }
 
-@test "a value too large to print is an error" {
-    main 'emit ConsoleOut((from 1 to 60)[:fold list be [], i => [list, list]])'
-    run -1 timeout 60 ges-run main.ges
-    assert_output --partial '[run.unprintable]'
+@test "the first value that is too large to print ends the run, at a limit of the run" {
+    main 'let tower be (from 1 to 60)[:fold list be [], i => [list, list]]
+          emit ConsoleOut(1); for i from 1 to 50 emit ConsoleOut(2, tower)'
+    for limit in MaxWork MaxMemoryBytes; do
+        run -1 --separate-stderr timeout 60 ges-run --limit $limit=100000 main.ges
+        assert_output 1
+        assert_equal "$stderr" "ges-run: error: ConsoleOut(*) was stopped by the limit $limit of \
+100000; raise it with --limit $limit=N [run.limit]"
+    done
+}
+
+@test "a line that repeats one text is no longer than MaxMemoryBytes" {
+    main "let t be (from 1 to 14)[:fold all be 'x', i => all + all]
+          emit ConsoleErr(t, t, t, t, t, t, t, t, t, t, t, t, t, t, t, t)"
+    run -0 ges-run --limit MaxMemoryBytes=262144 main.ges
+    assert_equal "${#output}" 262144
+    run -1 ges-run --limit MaxMemoryBytes=262143 main.ges
+    assert_output --partial 'ConsoleErr(*) was stopped by the limit MaxMemoryBytes'
 }

@@ -22,6 +22,19 @@ dispatch Hit\("b", hp: 2\) to Hit\(_,hp\)
 3 messages processed, 2 emitted, 1 published, [0-9]+ opcodes; seed 5$'
 }
 
+@test "--verbose cuts a long message short, between characters" {
+    cat >a.ges <<'END'
+on Main(args) {
+  let tower be (from 1 to 60)[:fold list be [], i => [list, list]]
+  for i from 1 to 500 publish Tall(tower, tower) with #x
+  publish Long((from 1 to 22)[:fold all be 'é', i => all + all], 1)
+}
+END
+    run -0 timeout 60 ges-run --verbose a.ges
+    assert_equal "$(grep -cE '^publish Tall\([][, ]{987}\.\.\. \[not delivered\]$' <<<"$output")" 500
+    assert_line "publish Long(\"$(printf '%.0sé' {1..493})... [not delivered]"
+}
+
 @test "--trace-nothing names each place once, and not where nothing is only passed on" {
     cat >a.ges <<'END'
 on Main(args) { for i from 1 to 3 emit Step(unit: [health: 5], far: 2m, long: 3s) }

@@ -42,7 +42,7 @@ LONG=(--limit=Max{ExecutionSteps,LoopIterations,RangeItems}"=0")
 @test "a deep value is not printed by the console, or sent as JSON" {
     deep_script 9000 '[v]' 'emit ConsoleOut(a)'
     run -1 limited ges-run deep.ges
-    assert_output --partial '[run.unprintable]'
+    assert_output --partial 'ConsoleOut(*) was stopped by the limit MaxValueDepth'
     deep_script 9000 '[v]' 'publish Out(a)'
     run -1 limited ges-run --events deep.ges <<<'{"name": "Main", "args": {"args": []}}'
     assert_output --partial '[message.resourceLimit]'

@@ -37,7 +37,7 @@ HERE=$GES_ROOT/tests/safety
     for use in 'emit ConsoleOut(tower(60) = tower(60))' 'emit ConsoleOut(tower(60))'; do
         echo "on Main(args) { $use }" >hog.ges
         run -1 timeout 120 ges-run helpers.ges hog.ges
-        assert_output --regexp 'MaxWork|run.unprintable'
+        assert_output --partial MaxWork
     done
     echo 'on Go { publish Out(tower(60)) }' >hog.ges
     run -1 timeout 60 ges-run --events helpers.ges hog.ges <<<'{"name": "Go"}'

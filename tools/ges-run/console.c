@@ -1,44 +1,37 @@
 /* Serves ConsoleOut, ConsoleErr and ErrorCode. */
 #include "console.h"
 
+#include <ges/native/operations.h>
 #include <string.h>
 
-#include "common/input.h"
 #include "report.h"
 #include "support/memory.h"
+#include "value/context.h"
+#include "value/external.h"
 
-const char *ges_append_value(GesBuffer *text, GesValue value)
+/* A line is made within the limits of its handler, which is stopped as a script's would be. */
+static bool compose_line(GesSession *session, GesContext *context, GesValue message)
 {
-    bool spelt = ges_kind(value) != GES_TEXT;
-    if (spelt)
-        value = ges_new_text_of(NULL, value);
-    size_t size;
-    const char *bytes = ges_text(&value, &size), *error = ges_value_error(value);
-    if (text->size + size > GES_MAX_INPUT_BYTES)
-        error = "tooLarge";
-    else
-        ges_buffer_append(text, bytes, size);
-    if (spelt)
-        ges_release(value);
-    return error || !text->failed ? error : "outOfMemory";
-}
-
-static bool compose_line(GesSession *session, GesValue message)
-{
-    const char *error = NULL;
-    for (size_t i = 0, count = (size_t)ges_length(message); i < count && !error; i++)
-        error = ges_append_value(&session->line, ges_item(message, i));
-    if (!error)
-        return true;
-    session->line.size = 0;
-    return ges_report_error(session, "run.unprintable", "a console message cannot be printed: %s",
-                            strcmp(error, "tooLarge") == 0 ? "its text is too long" : error);
+    GesBuffer *line = &session->line;
+    for (size_t i = 0, count = (size_t)ges_length(message); i < count && !context->stop; i++) {
+        const GesValue text = ges_op_cast_text(context, ges_item(message, i));
+        size_t size;
+        const char *bytes = ges_text(&text, &size);
+        if (!context->stop && ges_spend(context, size / 8) &&
+            ges_require_within(context, GES_MAX_MEMORY_BYTES, line->size + size))
+            ges_buffer_append(line, bytes, size);
+        ges_drop(context, text);
+    }
+    if (line->failed)
+        ges_stop_out_of_memory(context);
+    if (context->stop)
+        ges_buffer_drop(line);
+    return !context->stop;
 }
 
 static void console_err(GesCall *call, GesValue message, void *user)
 {
-    (void)call;
-    if (compose_line(user, message))
+    if (compose_line(user, call->context, message))
         ges_session_say(user);
 }
 
@@ -47,7 +40,7 @@ static void console_out(GesCall *call, GesValue message, void *user)
     GesSession *session = user;
     if (session->settings->events) {
         console_err(call, message, user);
-    } else if (compose_line(session, message)) {
+    } else if (compose_line(session, call->context, message)) {
         ges_session_write(session, session->line.bytes, session->line.size);
         ges_session_write(session, "\n", 1);
         session->line.size = 0;

@@ -6,7 +6,4 @@
 
 GesStatus ges_console_subscribe(GesSession *session, GesHost *host);
 
-/* Appends what `value as :Text` gives. Returns NULL, or the error that prevented it. */
-const char *ges_append_value(GesBuffer *text, GesValue value);
-
 #endif
