@@ -100,6 +100,14 @@ static void note_failure(GesCompiler *compiler, GesValue value)
         compiler->arena->failed = true;
 }
 
+/* Such an operation stays in the code, where a host that traces `nothing` can see it. */
+static bool first_gives_nothing(const GesConstant *result, const GesConstant *left,
+                                const GesConstant *right)
+{
+    return result->kind == GES_NOTHING && left->kind != GES_NOTHING &&
+           (!right || right->kind != GES_NOTHING);
+}
+
 static void run(GesCompiler *compiler, GesNode *node, GesInstruction instruction,
                 const GesConstant *left, const GesConstant *right)
 {
@@ -118,7 +126,7 @@ static void run(GesCompiler *compiler, GesNode *node, GesInstruction instruction
             constant.text = ges_intern(&compiler->syntax->symbols, bytes, size);
             constant.number = ges_nothing();
         }
-        if (constant.kind <= GES_TAG)
+        if (constant.kind <= GES_TAG && !first_gives_nothing(&constant, left, right))
             settle(compiler, node, constant);
         note_failure(compiler, result);
         ges_release(result);

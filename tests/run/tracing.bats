@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # --verbose, --trace-nothing and --profile.
-# shellcheck disable=SC2154
+# shellcheck disable=SC2016,SC2154
 
 load ../helpers
 
@@ -48,6 +48,21 @@ END
     assert_equal "$(jq -r '"\(.line) \(.message)"' <<<"$output")" \
         "3 in Step(unit,far,long), MemberAccess of 'helth' gave nothing for Map; did you mean 'health'?
 4 in Step(unit,far,long), Add gave nothing for Integer(m) and Integer(s)"
+}
+
+@test "--trace-nothing sees operations on constants" {
+    cat >a.ges <<'END'
+constant $reach be 30m
+on Main(args) {
+  emit ConsoleOut($reach + 2s + 1)
+  emit ConsoleOut(-'x', 'x' as :Number, nothing + 1)
+}
+END
+    run -0 ges-run --trace-nothing --diagnostics=json -o /dev/null a.ges
+    assert_equal "$(jq -r '"\(.line):\(.column) \(.message | sub(".* gave "; ""))"' <<<"$output")" \
+        '3:19 nothing for Integer(m) and Integer(s)
+4:19 nothing for Text
+4:25 nothing for Text'
 }
 
 @test "--profile counts by handler, line and opcode, and the tables agree" {
