@@ -89,6 +89,42 @@ END
     assert_equal "$(<good.ges)" 'on Go { emit Done }'
 }
 
+@test "-o never overwrites the stream of events, or what a console reads" {
+    echo '{"name": "Go"}' >events
+    run -1 sh -c 'ges-run --events good.ges -o events <events'
+    assert_output 'events: error: the output would overwrite the input <stdin> [io.overwritesInput]'
+    run -1 sh -c 'ges-run --interactive -o out <out'
+    assert_output --partial '[io.overwritesInput]'
+    run -1 ges-run --interactive -o good.ges <<<':load good.ges'
+    assert_output --partial '[io.overwritesInput]'
+    assert_equal "$(cat events good.ges)" $'{"name": "Go"}\non Go { emit Done }'
+    assert_nothing_was_written
+}
+
+@test "-o writes to an open descriptor as it was opened" {
+    ges-dump good.ges >dump
+    ges-dump good.ges -o /dev/stdout >>out
+    ges-dump good.ges -o /dev/stderr 2>>out
+    ges-dump good.ges -o /dev/fd/7 7>>out
+    echo kept | cat - dump dump dump | cmp - out
+    ges-dump good.ges -o 1
+    cmp dump 1
+}
+
+@test "-o makes the file that a dangling link names, and refuses a loop of links" {
+    mkdir folder
+    ln -s folder/second first
+    ln -s made folder/second
+    ges-dump good.ges -o first
+    assert [ -L first ]
+    assert [ -L folder/second ]
+    ges-dump good.ges | cmp - folder/made
+    ln -s loop loop
+    run -1 ges-dump good.ges -o loop
+    assert_output --regexp '^loop: error: cannot write it: .*symbolic links'
+    assert [ -L loop ]
+}
+
 @test "-o keeps a link and a file's permissions, and writes through a device or a pipe" {
     chmod 640 out
     ln -s out link
@@ -127,6 +163,19 @@ END
         cat good.ges
         kill -KILL $!
     } >slow.ges
+    wait $! || true
+    assert_nothing_was_written
+}
+
+@test "a run that is killed after it has written leaves the old file, and no other" {
+    echo 'on Go { emit Done; emit ConsoleErr(1) }' >good.ges
+    mkfifo events said
+    ges-run --events good.ges -o out <events 2>said 3>&- &
+    {
+        echo '{"name": "Go"}'
+        read -r -t 60 <said
+        kill -KILL $!
+    } >events
     wait $! || true
     assert_nothing_was_written
 }

@@ -76,18 +76,41 @@ static GesForm form_of(const GesInput *input)
                                                                                : GES_FORM_SOURCE;
 }
 
-GesInput *ges_read_file(GesTool *tool, const char *path)
+static bool is_standard(const char *path)
 {
-    const bool standard = strcmp(path, "-") == 0;
+    return strcmp(path, "-") == 0;
+}
+
+static GesInput *add_input(GesTool *tool, const char *path)
+{
     GesInput *input = GES_ARENA_NEW(&tool->arena, GesInput, 1);
     if (!input) {
         ges_tool_check(tool, GES_NO_MEMORY);
         return NULL;
     }
-    input->path = input->name = standard ? "<stdin>" : path;
+    input->path = input->name = is_standard(path) ? "<stdin>" : path;
     input->previous = tool->inputs;
     tool->inputs = input;
+    return input;
+}
 
+bool ges_protect_input(GesTool *tool, const char *path)
+{
+    GesInput *input = add_input(tool, path);
+    struct stat status;
+    if (input && (is_standard(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0) {
+        input->device = status.st_dev;
+        input->inode = status.st_ino;
+    }
+    return input != NULL;
+}
+
+GesInput *ges_read_file(GesTool *tool, const char *path)
+{
+    GesInput *input = add_input(tool, path);
+    if (!input)
+        return NULL;
+    const bool standard = is_standard(path);
     const int file = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     const bool complete = read_all(tool, input, file);
     if (!standard && file >= 0)

@@ -27,6 +27,9 @@ typedef struct GesInput {
  * lasts as long as the tool, and no output will overwrite the file. NULL after an error. */
 GesInput *ges_read_file(GesTool *tool, const char *path);
 
+/* Keeps output from overwriting a file, or "-", that the tool reads in some other way. */
+bool ges_protect_input(GesTool *tool, const char *path);
+
 /* Reads a pipeline's inputs: the files at `paths`, or standard input if there are none. Gzip is
  * undone. Returns `*count` inputs, or NULL after an error. `source_root` may be NULL. */
 GesInput **ges_read_inputs(GesTool *tool, GesWords paths, const char *source_root, size_t *count);

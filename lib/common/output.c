@@ -2,6 +2,7 @@
 #include "common/output.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,8 @@
 #include <unistd.h>
 
 #include "common/input.h"
+
+enum { MOST_LINKS = 40, CHUNK_SIZE = 32 * 1024 };
 
 static bool refuse(const GesDestination *destination, int error)
 {
@@ -27,34 +30,136 @@ static bool write_to_stream(void *user, const char *bytes, size_t size)
     return !destination->error;
 }
 
-static const GesInput *input_at(const GesTool *tool, const struct stat *file)
+static bool spares_inputs(const GesDestination *destination)
 {
-    const GesInput *input = tool->inputs;
-    while (input && !(input->device == file->st_dev && input->inode == file->st_ino))
-        input = input->previous;
-    return input;
+    struct stat file;
+    if (stat(destination->path, &file) != 0)
+        return errno == ENOENT || refuse(destination, errno);
+    for (const GesInput *input = destination->tool->inputs; input; input = input->previous)
+        if (S_ISREG(file.st_mode) && input->device == file.st_dev && input->inode == file.st_ino)
+            return ges_tool_error(destination->tool, destination->path, "io.overwritesInput",
+                                  "the output would overwrite the input %s", input->path);
+    return true;
+}
+
+/* The length of a path's directory, with its last slash. */
+static int directory_size(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+/* The open descriptor that a name in /dev/fd stands for, or -1 for any other path. */
+static int descriptor_named(const char *path)
+{
+    char directory[PATH_MAX];
+    (void)snprintf(directory, sizeof directory, "%.*s.", directory_size(path), path);
+    int64_t number;
+    struct stat found, descriptors;
+    return ges_read_integer_word(path + directory_size(path), &number) && number >= 0 &&
+                   number <= INT_MAX && stat(directory, &found) == 0 &&
+                   stat("/dev/fd", &descriptors) == 0 && found.st_dev == descriptors.st_dev &&
+                   found.st_ino == descriptors.st_ino
+               ? (int)number
+               : -1;
+}
+
+/* Follows links as far as a descriptor, or a file that need not exist. */
+static void follow_links(GesBuffer *path)
+{
+    for (int count = 0; count < MOST_LINKS && !path->failed && descriptor_named(path->bytes) < 0;
+         count++) {
+        char link[PATH_MAX];
+        const ssize_t size = readlink(path->bytes, link, sizeof link);
+        if (size <= 0)
+            return;
+        path->size = link[0] == '/' ? 0 : (size_t)directory_size(path->bytes);
+        ges_buffer_append(path, link, (size_t)size);
+    }
+}
+
+/* Takes the descriptor, which may be -1. NULL leaves the reason in errno. */
+static FILE *stream_over(int file, const char *mode)
+{
+    FILE *stream = file >= 0 ? fdopen(file, mode) : NULL;
+    if (file >= 0 && !stream) {
+        const int error = errno;
+        (void)close(file);
+        errno = error;
+    }
+    return stream;
+}
+
+/* A file beside the target. Signals wait while it has a name, so that none leaves it behind. */
+typedef struct Temporary {
+    char path[PATH_MAX];
+    sigset_t signals;
+} Temporary;
+
+/* NULL leaves the reason in errno. End the temporary either way. */
+static FILE *begin_temporary(Temporary *temporary, const char *target)
+{
+    sigset_t all;
+    (void)sigfillset(&all);
+    (void)sigprocmask(SIG_BLOCK, &all, &temporary->signals);
+    (void)snprintf(temporary->path, sizeof temporary->path, "%.*s.ges-XXXXXX",
+                   directory_size(target), target);
+    const int file = mkstemp(temporary->path);
+    if (file < 0)
+        temporary->path[0] = '\0';
+    return stream_over(file, "w+b");
+}
+
+static void end_temporary(const Temporary *temporary, bool renamed)
+{
+    const int error = errno;
+    if (!renamed && temporary->path[0])
+        (void)unlink(temporary->path);
+    (void)sigprocmask(SIG_SETMASK, &temporary->signals, NULL);
+    errno = error;
+}
+
+/* A file's content gathers in a temporary that has no name, so a killed tool leaves nothing. */
+static FILE *open_stream(GesDestination *destination)
+{
+    const char *target = destination->target.bytes;
+    const int descriptor = descriptor_named(target);
+    if (descriptor >= 0)
+        return stream_over(dup(descriptor), "wb");
+    struct stat file;
+    if (stat(destination->path, &file) == 0 && !S_ISREG(file.st_mode))
+        return fopen(destination->path, "wb");
+    destination->replaces = true;
+    Temporary temporary;
+    FILE *stream = begin_temporary(&temporary, target);
+    end_temporary(&temporary, false);
+    return stream;
+}
+
+static bool open_path(GesDestination *destination)
+{
+    if (!spares_inputs(destination))
+        return false;
+    ges_buffer_append_text(&destination->target, destination->path);
+    follow_links(&destination->target);
+    if (!destination->target.failed)
+        destination->stream = open_stream(destination);
+    if (destination->stream)
+        return true;
+    refuse(destination, destination->target.failed ? ENOMEM : errno);
+    ges_buffer_drop(&destination->target);
+    return false;
 }
 
 bool ges_destination_open(GesDestination *destination, GesTool *tool, const char *path, bool binary)
 {
-    if (path && strcmp(path, "-") == 0)
-        path = NULL;
-    *destination = (GesDestination){{write_to_stream, destination}, tool, path, stdout, {0}, 0};
-    struct stat file;
-    const bool exists = path && stat(path, &file) == 0;
-    if (path && (!exists || S_ISREG(file.st_mode))) {
-        const GesInput *input = exists ? input_at(tool, &file) : NULL;
-        if (input)
-            return ges_tool_error(tool, path, "io.overwritesInput",
-                                  "the output would overwrite the input %s", input->path);
-        destination->stream = NULL;
-        destination->output = ges_buffer_output(&destination->held);
-        return true;
-    }
-    if (path)
-        destination->stream = fopen(path, "wb");
-    if (!destination->stream)
-        return refuse(destination, errno);
+    *destination = (GesDestination){.output = {write_to_stream, destination}, .tool = tool};
+    if (!path || strcmp(path, "-") == 0)
+        destination->stream = stdout;
+    else
+        destination->path = path;
+    if (destination->path && !open_path(destination))
+        return false;
     if (binary && isatty(fileno(destination->stream))) {
         ges_destination_close(destination, false);
         return ges_tool_usage_error(tool, "binary is not written to a terminal: use -o FILE");
@@ -73,67 +178,47 @@ static mode_t mode_for(const char *path)
     return 0666 & ~mask;
 }
 
-/* These three return zero, or else an errno. */
-static int fill(int file, mode_t mode, const GesBuffer *content)
+/* Closes `to`. This and the next return zero, or else an errno. */
+static int copy(FILE *from, FILE *to, mode_t mode)
 {
-    for (size_t done = 0; done < content->size;) {
-        const ssize_t size = write(file, content->bytes + done, content->size - done);
-        if (size < 0)
-            return errno;
-        done += (size_t)size;
-    }
+    char chunk[CHUNK_SIZE];
+    rewind(from);
+    for (size_t size = 1; size > 0 && !ferror(from) && !ferror(to);)
+        size = fwrite(chunk, 1, fread(chunk, 1, sizeof chunk, from), to);
+    const int error = ferror(from) || ferror(to) ? errno : 0;
     /* Some file systems have no permissions, and the result is good without them. */
-    (void)fchmod(file, mode);
-    return 0;
+    (void)fchmod(fileno(to), mode);
+    return fclose(to) != 0 && !error ? errno : error;
 }
 
-static int write_and_rename(char *temporary, const char *path, const GesBuffer *content)
+static int replace_file(const char *target, FILE *content)
 {
-    const int file = mkstemp(temporary);
-    if (file < 0)
-        return errno;
-    int error = fill(file, mode_for(path), content);
-    if ((close(file) != 0 || (!error && rename(temporary, path) != 0)) && !error)
+    Temporary temporary;
+    FILE *stream = begin_temporary(&temporary, target);
+    int error = stream ? copy(content, stream, mode_for(target)) : errno;
+    if (!error && rename(temporary.path, target) != 0)
         error = errno;
-    if (error)
-        (void)unlink(temporary);
-    return error;
-}
-
-/* Signals wait while the temporary file exists, so an interrupted tool leaves none behind. */
-static int replace_file(const char *path, const GesBuffer *content)
-{
-    char *linked = realpath(path, NULL);
-    if (linked)
-        path = linked;
-    const char *slash = strrchr(path, '/');
-    GesBuffer temporary = {0};
-    ges_buffer_printf(&temporary, "%.*s.ges-XXXXXX", slash ? (int)(slash - path) + 1 : 0, path);
-
-    sigset_t all, before;
-    (void)sigfillset(&all);
-    (void)sigprocmask(SIG_BLOCK, &all, &before);
-    const int error = temporary.failed ? ENOMEM : write_and_rename(temporary.bytes, path, content);
-    (void)sigprocmask(SIG_SETMASK, &before, NULL);
-    ges_buffer_drop(&temporary);
-    free(linked);
+    end_temporary(&temporary, !error);
     return error;
 }
 
 bool ges_destination_close(GesDestination *destination, bool complete)
 {
-    int error = destination->held.failed ? ENOMEM : destination->error;
-    if (destination->stream == stdout) {
-        if (fflush(stdout) != 0 && !error)
-            error = errno;
-        clearerr(stdout);
-    } else if (destination->stream) {
-        if (fclose(destination->stream) != 0 && !error)
-            error = errno;
-    } else if (complete && !error) {
-        error = replace_file(destination->path, &destination->held);
+    int error = destination->error;
+    if (fflush(destination->stream) != 0 && !error)
+        error = errno;
+    if (destination->replaces) {
+        /* A console may have read the file since the destination was opened. */
+        complete = complete && !error && spares_inputs(destination);
+        if (complete)
+            error = replace_file(destination->target.bytes, destination->stream);
     }
-    ges_buffer_drop(&destination->held);
+    if (destination->stream == stdout)
+        clearerr(stdout);
+    else if (fclose(destination->stream) != 0 && !error)
+        error = errno;
+    destination->stream = NULL;
+    ges_buffer_drop(&destination->target);
     return error ? refuse(destination, error) : complete;
 }
 

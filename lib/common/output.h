@@ -9,8 +9,9 @@ typedef struct GesDestination {
     GesOutput output; /* write the result here */
     GesTool *tool;
     const char *path;
-    FILE *stream; /* standard output, a device or a pipe; NULL while a file's content is held */
-    GesBuffer held;
+    FILE *stream;     /* NULL once it is closed */
+    GesBuffer target; /* where the path leads, through any links */
+    bool replaces;    /* the stream is a temporary file, whose content is to replace the target */
     int error;
 } GesDestination;
 

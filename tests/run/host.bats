@@ -114,3 +114,10 @@ END
     run -1 ges-run --plugin plugin.so --plugin plugin.so main.ges
     assert_output --partial 'ges_plugin_install failed'
 }
+
+@test "-o does not overwrite a plugin" {
+    build_plugin
+    main ''
+    run -1 ges-run --plugin plugin.so -o plugin.so main.ges
+    assert_output --partial '[io.overwritesInput]'
+}

@@ -81,6 +81,14 @@ DONE="; emit ConsoleOut('done')"
     done
 }
 
+@test "the output for -o is not held in memory" {
+    [[ ${CFLAGS-} != *-fsanitize* ]] || skip "the sanitizers reserve terabytes"
+    echo "on Main(args) { let t be (from 1 to 20)[:fold all be 'x', i => all + all]
+          for i from 1 to 60 emit ConsoleOut(t) }" >long.ges
+    (ulimit -v 50000 && ges-run -o out long.ges)
+    assert_equal "$(stat -c %s out)" $((60 * (1048576 + 1)))
+}
+
 @test "a tool that runs out of address space says so" {
     [[ ${CFLAGS-} != *-fsanitize* ]] || skip "the sanitizers reserve terabytes"
     echo "on Main(args) { $(repeat 3000 "emit Out([hp: &, name: 'the text numbered &'])\n") }" >a.ges

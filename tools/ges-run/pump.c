@@ -19,7 +19,7 @@ static GesRunResult tally(GesSession *session, GesRunResult result)
 
 static bool output_works(const GesSession *session)
 {
-    return !session->destination.error && !session->destination.held.failed;
+    return !session->destination.error;
 }
 
 /* Virtual time passes only in a drain. */

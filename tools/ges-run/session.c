@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "common/input.h"
 #include "console.h"
 #include "plugins.h"
 #include "profile.h"
@@ -99,7 +100,6 @@ void ges_session_close(GesSession *session)
     GesTool *tool = session->tool;
     if (session->destination.tool) {
         ges_destination_close(&session->destination, tool->status == GES_EXIT_SUCCESS);
-        session->destination.stream = NULL;
         if (session->settings->profile)
             ges_profile_report(session);
         if (session->settings->verbose)
@@ -149,9 +149,19 @@ bool ges_session_load(GesSession *session, GesLoadedProgram program, const GesNa
     return loaded;
 }
 
+static bool protect_other_inputs(GesTool *tool, const GesRunSettings *settings)
+{
+    for (size_t i = 0; i < settings->plugins.count; i++)
+        if (!ges_protect_input(tool, settings->plugins.items[i]))
+            return false;
+    return (!settings->native || ges_protect_input(tool, settings->native)) &&
+           (!(settings->events || settings->interactive) || ges_protect_input(tool, "-"));
+}
+
 bool ges_session_open_output(GesSession *session)
 {
-    if (ges_destination_open(&session->destination, session->tool, session->settings->output,
+    if (protect_other_inputs(session->tool, session->settings) &&
+        ges_destination_open(&session->destination, session->tool, session->settings->output,
                              false))
         return true;
     session->destination = (GesDestination){0};
