@@ -24,6 +24,13 @@ static bool add(Build *build, GesStatus status, GesProgram *program, const GesIn
     GesPrograms *programs = build->programs;
     if (!ges_tool_check(build->tool, status))
         return false;
+    if (programs->count == GES_MAX_PROGRAMS) {
+        ges_program_release(program);
+        return ges_tool_error(build->tool, input->path, "io.tooManyPrograms",
+                              "the inputs hold more than %d programs: compile sources together, "
+                              "so that they make one",
+                              GES_MAX_PROGRAMS);
+    }
     GesLoadedProgram *items =
         ges_grow(NULL, programs->items, &programs->capacity, programs->count + 1, sizeof *items);
     if (!items) {

@@ -11,6 +11,9 @@
 /* The most values that one syntax or program document may hold. */
 enum { GES_MAX_DOCUMENT_VALUES = 16 * 1024 * 1024 };
 
+/* The most programs that the files of one command may hold. Each takes kilobytes, however small. */
+enum { GES_MAX_PROGRAMS = 10000 };
+
 /* All zero is the default. */
 typedef struct GesBuildOptions {
     const char *source_root;

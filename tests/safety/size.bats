@@ -81,6 +81,23 @@ DONE="; emit ConsoleOut('done')"
     done
 }
 
+@test "the files given to a tool hold at most 10,000 programs" {
+    echo 'on Main(args) { }' | ges-asm --no-debug -o 1.gesb
+    local count tool
+    for count in 1 10 100 1000; do
+        cat $count.gesb{,,,,,,,,,} >${count}0.gesb
+    done
+    gzip <10000.gesb >part.gz
+    cat part.gz{,,,,,,,,,}{,,} >many.gesb
+    run -0 limited ges-run 10000.gesb
+    for tool in ges-{lower,asm,dump,run,link}; do
+        run -1 limited "$tool" many.gesb
+        assert_output --regexp '^many.gesb: error: .* 10000 programs.*io.tooManyPrograms'
+        run -1 limited "$tool" 10000.gesb 1.gesb
+        assert_output --regexp '^1.gesb: error: .*io.tooManyPrograms'
+    done
+}
+
 @test "the output for -o is not held in memory" {
     [[ ${CFLAGS-} != *-fsanitize* ]] || skip "the sanitizers reserve terabytes"
     echo "on Main(args) { let t be (from 1 to 20)[:fold all be 'x', i => all + all]
