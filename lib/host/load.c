@@ -1,40 +1,92 @@
 /* Loading a program: everything that can fail comes before anything that changes the host. */
-#include <stdio.h>
-
 #include "host/host.h"
+#include "program/format.h"
 #include "program/model.h"
 #include "program/seal.h"
+#include "support/buffer.h"
 #include "value/message.h"
 #include "value/text.h"
+
+static GesStatus report(const GesProgram *program, const GesReporter *reporter,
+                        GesDiagnostic diagnostic)
+{
+    diagnostic.phase = GES_PHASE_LINK;
+    diagnostic.program_name = ges_program_name(program);
+    if (reporter && reporter->report)
+        reporter->report(reporter->user, &diagnostic);
+    return GES_FAILED;
+}
 
 static GesStatus refuse(const GesProgram *program, const GesReporter *reporter, const char *code,
                         const char *message)
 {
-    if (reporter && reporter->report)
-        reporter->report(reporter->user,
-                         &(GesDiagnostic){.phase = GES_PHASE_LINK,
-                                          .code = code,
-                                          .message = message,
-                                          .program_name = ges_program_name(program)});
-    return GES_FAILED;
+    return report(program, reporter, (GesDiagnostic){.code = code, .message = message});
 }
 
-static GesStatus check_resource(GesHost *host, const GesProgram *program,
+/* The first call or use of staged values at which a handler passes a limit, or else its entry. */
+static uint32_t address_of_excess(const GesLayout *layout, uint32_t entry, bool registers,
+                                  int64_t allowed)
+{
+    const GesRoutine *routine = &layout->routines[layout->states[entry].routine];
+    if (registers && routine->frame > allowed)
+        return entry;
+    for (uint32_t address = entry; address < routine->end; address++) {
+        const GesFrameState *state = &layout->states[address];
+        const bool takes_staged = address + 1 == routine->end || state[1].staged == 0;
+        if (registers && takes_staged && state->registers + state->staged > allowed)
+            return address;
+        if (!state->reachable || state->callee == GES_NO_INDEX)
+            continue;
+        const GesRoutine *callee = &layout->routines[state->callee];
+        if ((registers ? state->registers + callee->register_count : callee->call_depth + 1) >
+            allowed)
+            return address;
+    }
+    return entry;
+}
+
+/* A valid program needs what the most demanding of its handlers declares. */
+static const GesBinding *most_demanding(const GesProgramData *data, bool registers)
+{
+    const GesBinding *binding = data->bindings;
+    while (!ges_is_handler(binding) || (registers ? binding->register_count != data->register_count
+                                                  : binding->call_depth != data->call_depth))
+        binding++;
+    return binding;
+}
+
+/* The specification gives this failure no location, so it has the instruction's address instead. */
+static GesStatus check_resource(GesHost *host, const GesProgram *program, const GesLayout *layout,
                                 const GesReporter *reporter, GesLimit limit)
 {
+    GesContext *context = ges_context_of(host);
     const bool registers = limit == GES_MAX_REGISTER_VALUES;
     const unsigned needed = registers ? program->data.register_count : program->data.call_depth;
-    const int64_t allowed = ges_context_of(host)->limits[limit];
+    const int64_t allowed = context->limits[limit];
     if (needed <= allowed)
         return GES_OK;
-    char message[128];
-    (void)snprintf(message, sizeof message, "the program needs %u %s, and %s is %u", needed,
-                   registers ? "registers" : "nested calls", ges_limit_name(limit),
-                   (unsigned)allowed);
-    return refuse(program, reporter,
-                  registers ? "link.requiredRegisterCountExceeded"
-                            : "link.requiredCallStackDepthExceeded",
-                  message);
+    const GesBinding *handler = most_demanding(&program->data, registers);
+    const GesValue signature = ges_binding_signature(context, &program->data, handler);
+    const GesValue name =
+        ges_shown_signature(context, signature, handler->kind == GES_BINDING_MESSAGE_NAME_HANDLER);
+    GesBuffer message = {.allocator = ges_allocator_of(host)};
+    ges_buffer_printf(&message, "%s needs %u %s, and %s is %u", ges_text(&name, NULL), needed,
+                      registers ? "registers" : "nested calls", ges_limit_name(limit),
+                      (unsigned)allowed);
+    const GesDiagnostic diagnostic = {
+        .code = registers ? "link.requiredRegisterCountExceeded"
+                          : "link.requiredCallStackDepthExceeded",
+        .message = message.bytes,
+        .symbol = ges_limit_name(limit),
+        .handler_name = ges_text(&name, NULL),
+        .format_place = {-1, GES_SECTION_CODE,
+                         (int32_t)address_of_excess(layout, handler->entry, registers, allowed)}};
+    const GesStatus status =
+        message.failed || context->stop ? GES_NO_MEMORY : report(program, reporter, diagnostic);
+    ges_buffer_drop(&message);
+    ges_drop(context, name);
+    ges_drop(context, signature);
+    return status;
 }
 
 static bool is_initialization(const GesProgramData *data, const GesBinding *binding)
@@ -145,9 +197,9 @@ static GesStatus prepare(GesHost *host, GesCode *code, const GesReporter *report
     GesLayout layout;
     GesStatus status = ges_validate(&code->program->data, &scratch, reporter, &layout);
     if (!status)
-        status = check_resource(host, code->program, reporter, GES_MAX_REGISTER_VALUES);
+        status = check_resource(host, code->program, &layout, reporter, GES_MAX_REGISTER_VALUES);
     if (!status)
-        status = check_resource(host, code->program, reporter, GES_MAX_CALL_DEPTH);
+        status = check_resource(host, code->program, &layout, reporter, GES_MAX_CALL_DEPTH);
     if (!status)
         status = ges_link_imports(host, code, &layout, &scratch, reporter);
     if (!status && !ges_translate(&host->machine, &layout, code))

@@ -11,6 +11,9 @@ typedef struct GesLinkReporter {
     void *user;
 } GesLinkReporter;
 
+/* A failure to load `program`, with its source line even where the specification gives it none. */
+GesDiagnostic ges_link_placed(const GesProgram *program, const GesDiagnostic *diagnostic);
+
 /* Loads every program on a host that has the manifest's limits and stand-ins. Nothing runs. */
 GesStatus ges_link_resolve(const GesBundle *bundle, const GesLinkReporter *reporter);
 

@@ -1,22 +1,36 @@
 /* Resolves a bundle's imports and resources by loading it on a host. */
 #include "link/link.h"
 
+#include "program/format.h"
+
 typedef struct Loading {
+    const GesBundle *bundle;
     const GesLinkReporter *reporter;
     size_t program;
 } Loading;
 
+GesDiagnostic ges_link_placed(const GesProgram *program, const GesDiagnostic *diagnostic)
+{
+    GesDiagnostic placed = *diagnostic;
+    if (placed.phase == GES_PHASE_LINK && placed.format_place.section_type == GES_SECTION_CODE)
+        placed.location = ges_program_locate(program, (uint32_t)placed.format_place.entry_index);
+    return placed;
+}
+
 static void pass_on(void *user, const GesDiagnostic *diagnostic)
 {
     const Loading *loading = user;
-    loading->reporter->report(loading->reporter->user, loading->program, diagnostic);
+    const GesDiagnostic placed =
+        ges_link_placed(loading->bundle->programs[loading->program], diagnostic);
+    loading->reporter->report(loading->reporter->user, loading->program, &placed);
 }
 
 /* A program that is refused leaves the host as it was, so the others are still checked. */
 static GesStatus load_all(GesHost *host, const GesBundle *bundle, const GesLinkReporter *reporter)
 {
     GesStatus result = GES_OK;
-    for (Loading loading = {reporter, 0}; loading.program < bundle->count; loading.program++) {
+    for (Loading loading = {bundle, reporter, 0}; loading.program < bundle->count;
+         loading.program++) {
         GesStatus status = ges_host_load(host, bundle->programs[loading.program], NULL,
                                          &(GesReporter){pass_on, &loading}, NULL);
         if (status != GES_OK && status != GES_FAILED)

@@ -63,10 +63,25 @@ END
     assert_output --regexp '^rules.gesb: error: .*Aim'
 }
 
-@test "the manifest's limits are checked" {
-    echo 'function f(_ x) be x + 1; on Hit(amount) { emit Shown(f(amount)) }' >calls.ges
-    run -1 ges-link --check --host <(jq '.limits.MaxCallDepth = 0' host.json) calls.ges
-    assert_output --partial '[link.'
+@test "a handler that passes one of the manifest's limits is named, at the place" {
+    cat >calls.ges <<'END'
+function f(_ x) be x + 1
+function g(_ x) be f(x)
+on Shallow(x) { emit Shown(f(x)) }
+on Hit(amount) {
+  emit Shown(f(amount))
+  emit Shown(g(amount))
+}
+END
+    run -1 ges-link --check --host <(jq '.limits.MaxCallDepth = 1' host.json) calls.ges
+    assert_line --index 0 "calls.ges:6:14: error: Hit(amount) needs 2 nested calls, and \
+MaxCallDepth is 1 [link.requiredCallStackDepthExceeded]"
+    printf 'on Small { }\non Large as message {\n%s\n}' "$(printf 'let v_%d be 1;' {1..600})" >frame.ges
+    run -1 ges-link --check frame.ges
+    assert_line --index 0 --regexp '^frame.ges:2:1: error: Large\(\*\) needs 60. registers'
+    printf 'on Hit(amount) {\nemit Shown([\n%s])\n}' "$(seq -s $',\n' 600)" >list.ges
+    run -1 ges-link --check list.ges
+    assert_line --index 0 --regexp '^list.ges:2:12: error: Hit\(amount\) needs 60. registers'
 }
 
 @test "--map lists imports, exports, resources and messages" {

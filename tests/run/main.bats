@@ -110,6 +110,15 @@ END
     run -0 ges-run --limit MaxLoopIterations=50 main.ges
 }
 
+@test "so does a limit that refuses the program" {
+    main 'emit ConsoleOut(f(args))'
+    echo 'function f(_ x) be x' >>main.ges
+    run -1 ges-run --limit MaxCallDepth=0 main.ges
+    assert_line --index 0 --regexp '^main.ges:2:17: .*Main\(args\).*raise it with --limit MaxCallDepth=N'
+    run -1 ges-run --limit MaxRegisterValues=1 main.ges
+    assert_line --index 0 --regexp '^main.ges:1:1: .*Main\(args\).*--limit MaxRegisterValues=N'
+}
+
 @test "a limit that lets the handler go on still fails the run" {
     main 'emit ConsoleOut(roll dice 3d6)'
     run -1 ges-run --limit MaxDiceCount=2 main.ges

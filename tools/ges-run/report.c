@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "link/link.h"
+
 enum { MESSAGE_SIZE = 1024 };
 
 void ges_report(GesSession *session, GesSeverity severity, GesDiagnostic diagnostic)
@@ -53,6 +55,20 @@ static void append_remedy(GesBuffer *message, const char *name)
         ges_buffer_append_text(message, "; raise it with --max-steps N");
     else if (limit < GES_LIMIT_COUNT)
         ges_buffer_printf(message, "; raise it with --limit %s=N", name);
+}
+
+void ges_report_load_failure(GesSession *session, const GesProgram *program,
+                             const GesDiagnostic *diagnostic)
+{
+    GesDiagnostic placed = ges_link_placed(program, diagnostic);
+    GesBuffer message = {0};
+    ges_buffer_append_text(&message, placed.message);
+    if (placed.symbol)
+        append_remedy(&message, placed.symbol);
+    if (!message.failed)
+        placed.message = message.bytes;
+    ges_report(session, GES_SEVERITY_ERROR, placed);
+    ges_buffer_drop(&message);
 }
 
 static void report_limit(GesSession *session, const GesLimitEvent *event)

@@ -16,6 +16,9 @@ void ges_explain_limit(void *user, const GesLimitEvent *event);
 /* A diagnostic with no place of its own gets that of the event being handled. */
 void ges_report(GesSession *session, GesSeverity severity, GesDiagnostic diagnostic);
 
+void ges_report_load_failure(GesSession *session, const GesProgram *program,
+                             const GesDiagnostic *diagnostic);
+
 /* Says that a pump has passed its limit of messages. Always false. */
 bool ges_report_overflow(GesSession *session, int64_t limit);
 

@@ -137,14 +137,26 @@ bool ges_session_read(GesSession *session, GesWords paths, GesPrograms *programs
     return ges_read_programs(session->tool, paths, &build, programs);
 }
 
+typedef struct Loading {
+    GesSession *session;
+    const GesProgram *program;
+} Loading;
+
+static void report_loading(void *user, const GesDiagnostic *diagnostic)
+{
+    const Loading *loading = user;
+    ges_report_load_failure(loading->session, loading->program, diagnostic);
+}
+
 bool ges_session_load(GesSession *session, GesLoadedProgram program, const GesNative *native,
                       GesId *id)
 {
     GesTool *tool = session->tool;
     GesLoadOptions options = {.native = native};
+    const GesReporter reporter = {report_loading, &(Loading){session, program.program}};
     tool->subject = program.path;
     bool loaded = ges_tool_check(
-        tool, ges_host_load(session->host, program.program, &options, &session->reporter, id));
+        tool, ges_host_load(session->host, program.program, &options, &reporter, id));
     tool->subject = NULL;
     return loaded;
 }

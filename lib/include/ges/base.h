@@ -103,8 +103,10 @@ typedef struct GesDiagnostic {
     const char *program_name;
     const char *handler_name;
     GesLocation location;
-    int format_error;            /* decode only: a GesFormatError */
-    GesFormatPlace format_place; /* decode only */
+    int format_error; /* decode only: a GesFormatError */
+    /* Decode only, but for a load that a limit refuses. Then `symbol` is the limit's name, and
+     * `entry_index` an address for ges_program_locate(). */
+    GesFormatPlace format_place;
 } GesDiagnostic;
 
 /* Hears of each problem in order. The diagnostic lasts only for the call.
