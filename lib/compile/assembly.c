@@ -3,7 +3,8 @@
 
 static void reject_opcode(GesLine *line)
 {
-    GesSuggestion suggestion = {.typed = line->node->name};
+    GesSuggestion suggestion = {.syntax = line->emitter->compiler->syntax,
+                                .typed = line->node->name};
     for (unsigned number = 0; number <= UINT8_MAX && !line->info; number++)
         if (ges_opcode_name((uint8_t)number))
             ges_suggest(&suggestion, ges_opcode_name((uint8_t)number));

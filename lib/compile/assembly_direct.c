@@ -34,7 +34,7 @@ static const GesVariable *variable_of(GesLine *line, const GesNode *name)
 {
     if (name->variable || !ges_fail_line(line))
         return name->variable;
-    GesSuggestion suggestion = {.typed = name->name};
+    GesSuggestion suggestion = {.syntax = line->emitter->compiler->syntax, .typed = name->name};
     for (size_t i = 0; i < line->block->register_count; i++)
         ges_suggest(&suggestion, line->block->variables[i]->name->bytes);
     ges_name_problem(line->emitter->compiler, PROBLEM_ASSEMBLY, name, GES_SYMBOL_VARIABLE,

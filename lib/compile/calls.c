@@ -66,7 +66,7 @@ void ges_resolve_call(GesCompiler *compiler, GesNode *call)
         call->variable = meaning->variable;
         if (call->variable)
             return;
-        GesSuggestion suggestion = {.typed = call->name};
+        GesSuggestion suggestion = {.syntax = compiler->syntax, .typed = call->name};
         suggest_callables(compiler, &suggestion, false);
         ges_name_problem(compiler, PROBLEM_MISSING_CALLABLE, call, GES_SYMBOL_GLOBAL_DEFINITION,
                          call->name, "there is no function or predicate '%s'%s", call->name->bytes,
@@ -90,7 +90,7 @@ void ges_resolve_call(GesCompiler *compiler, GesNode *call)
 void ges_resolve_predicate_test(GesCompiler *compiler, GesNode *test)
 {
     const GesDefinition *family = ges_known(test->name)->callable;
-    GesSuggestion suggestion = {.typed = test->name};
+    GesSuggestion suggestion = {.syntax = compiler->syntax, .typed = test->name};
     const char *wrong = NULL;
     if (!family) {
         suggest_callables(compiler, &suggestion, true);

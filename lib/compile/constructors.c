@@ -98,7 +98,7 @@ static const char *usage_of(GesTerm type)
 static void reject_label(GesCompiler *compiler, const GesNode *construct, const GesNode *record,
                          const GesNode *label, const GesNode *field)
 {
-    GesSuggestion suggestion = {.typed = label->name};
+    GesSuggestion suggestion = {.syntax = compiler->syntax, .typed = label->name};
     for (const GesNode *each = record->child[0]; each && !field; each = each->next)
         ges_suggest(&suggestion, each->name->bytes);
     ges_name_problem(compiler, PROBLEM_TYPE_CONSTRUCTOR, construct, GES_SYMBOL_TYPE, record->name,
@@ -152,7 +152,7 @@ static const GesConstructor *find_constructor(GesCompiler *compiler, const GesEx
 static void reject_unknown_type(GesCompiler *compiler, const GesNode *construct)
 {
     const GesSymbol *name = construct->child[2]->name;
-    GesSuggestion suggestion = {.typed = name};
+    GesSuggestion suggestion = {.syntax = compiler->syntax, .typed = name};
     for (const GesSymbol *known = compiler->syntax->symbols.latest; known; known = known->older)
         if (ges_term_class(known->term) == TERM_IS_TYPE || ges_known(known)->record ||
             ges_known(known)->external)

@@ -101,7 +101,7 @@ static void resolve_name(GesResolver *resolver, GesNode *node)
     node->variable = meaning->variable;
     if (node->variable || resolver->in_assembly)
         return;
-    GesSuggestion suggestion = {.typed = node->name};
+    GesSuggestion suggestion = {.syntax = resolver->compiler->syntax, .typed = node->name};
     for (const GesVariable *variable = resolver->latest; variable; variable = variable->older)
         ges_suggest(&suggestion, variable->name->bytes);
     if (meaning->constant || meaning->callable)
@@ -116,7 +116,7 @@ static void resolve_constant(GesCompiler *compiler, const GesNode *node)
 {
     if (ges_known(node->name)->constant)
         return;
-    GesSuggestion suggestion = {.typed = node->name};
+    GesSuggestion suggestion = {.syntax = compiler->syntax, .typed = node->name};
     for (const GesSymbol *known = compiler->syntax->symbols.latest; known; known = known->older)
         if (ges_known(known)->constant)
             ges_suggest(&suggestion, known->bytes);

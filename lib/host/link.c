@@ -7,6 +7,9 @@
 #include "support/names.h"
 #include "value/text.h"
 
+/* Past this many comparisons in one load, a missing extension gets no suggestion. */
+enum { MOST_COMPARISONS = 100000 };
+
 typedef struct Linker {
     GesHost *host;
     GesCode *code;
@@ -15,6 +18,7 @@ typedef struct Linker {
     /* The reachable instructions that use each binding, as chains of addresses plus one. */
     uint32_t *first_use, *next_use;
     GesStatus status;
+    size_t comparisons;
 } Linker;
 
 static bool same_place(const GesLocation *left, const GesLocation *right)
@@ -86,30 +90,40 @@ static bool all_unlabelled(const Linker *linker, const GesBinding *binding)
     return true;
 }
 
+static const char *nearest_extension(Linker *linker, GesString name)
+{
+    const char *near = NULL;
+    size_t nearest = SIZE_MAX;
+    for (size_t i = 0;
+         i < linker->host->extension_count && linker->comparisons++ < MOST_COMPARISONS; i++) {
+        const char *known = ges_host_extension_at(linker->host, i);
+        const size_t distance =
+            ges_name_distance(name.bytes, name.size, known, strcspn(known, "("));
+        near = distance < nearest ? known : near;
+        nearest = distance < nearest ? distance : nearest;
+    }
+    return near;
+}
+
 /* An exact signature is preferred to one that takes any number of arguments. */
 static void link_extension(Linker *linker, uint32_t index, const char *id)
 {
     const GesBinding *binding = &linker->data->bindings[index];
     const GesString name = linker->data->strings[binding->name];
     const GesExtension *found = NULL;
-    const char *near = NULL;
-    size_t nearest = SIZE_MAX;
     for (size_t i = 0; i < linker->host->extension_count; i++) {
         const char *known = ges_host_extension_at(linker->host, i);
         const bool variadic =
             strncmp(known, name.bytes, name.size) == 0 && strcmp(known + name.size, "(...)") == 0;
         if (strcmp(known, id) == 0 || (!found && variadic && all_unlabelled(linker, binding)))
             found = &linker->host->extensions[i];
-        const size_t distance =
-            ges_name_distance(name.bytes, name.size, known, strcspn(known, "("));
-        near = distance < nearest ? known : near;
-        nearest = distance < nearest ? distance : nearest;
     }
     if (found)
         linker->code->imports[index] =
             (GesImport){.function = found->function, .user = found->user, .symbol = name.bytes};
     else
-        refuse(linker, index, "link.missingExtension", "unknown extension", id, near);
+        refuse(linker, index, "link.missingExtension", "unknown extension", id,
+               nearest_extension(linker, name));
 }
 
 /* For each parameter, the position of the label that names it; or NULL if they are not the same
@@ -168,7 +182,8 @@ GesStatus ges_link_imports(GesHost *host, GesCode *code, const GesLayout *layout
                      reporter,
                      GES_ARENA_NEW(scratch, uint32_t, data->binding_count),
                      GES_ARENA_NEW(scratch, uint32_t, data->code_count),
-                     GES_OK};
+                     GES_OK,
+                     0};
     code->imports = GES_ARENA_NEW(&code->arena, GesImport, data->binding_count);
     if (scratch->failed || !code->imports)
         return GES_NO_MEMORY;

@@ -36,7 +36,10 @@ size_t ges_utf8_valid_size(const char *bytes, size_t size)
         if (size - at >= sizeof word)
             memcpy(&word, text + at, sizeof word);
         utf8proc_int32_t scalar = 0;
-        const utf8proc_ssize_t width = !(word & UINT64_C(0x8080808080808080)) ? 8 : text[at] < 0x80 ? 1 : utf8proc_iterate(text + at, (utf8proc_ssize_t)(size - at), &scalar);
+        const utf8proc_ssize_t width =
+            !(word & UINT64_C(0x8080808080808080)) ? 8
+            : text[at] < 0x80                      ? 1
+                              : utf8proc_iterate(text + at, (utf8proc_ssize_t)(size - at), &scalar);
         if (width < 0)
             break;
         at += (size_t)width;
@@ -70,21 +73,28 @@ size_t ges_name_distance(const char *typed, size_t typed_size, const char *known
         typed_size > known_size + allowed)
         return SIZE_MAX;
 
-    /* Three rows of the usual table, so that swapped neighbours count as one edit. */
-    size_t rows[3][LONGEST + 1] = {{0}};
-    for (size_t i = 0; i <= typed_size; i++) {
-        size_t *row = rows[i % 3];
-        const size_t *above = rows[(i + 2) % 3];
-        row[0] = i;
-        for (size_t j = 1; j <= known_size; j++) {
-            row[j] = row[j - 1] + 1;
-            if (i == 0)
-                continue;
-            const size_t replaced = above[j - 1] + !same_letter(typed[i - 1], known[j - 1]);
-            row[j] = least(row[j], least(above[j] + 1, replaced));
+    /* Three rows of the usual table, so that swapped neighbours count as one edit. Only the cells
+     * within `allowed` of the diagonal can lead to an answer. */
+    uint8_t rows[3][LONGEST + 1];
+    memset(rows, LONGEST, sizeof rows);
+    for (size_t j = 0; j <= allowed; j++)
+        rows[0][j] = (uint8_t)j;
+    for (size_t i = 1; i <= typed_size; i++) {
+        uint8_t *row = rows[i % 3];
+        const uint8_t *above = rows[(i + 2) % 3];
+        const size_t first = i > allowed ? i - allowed : 1;
+        size_t best = i;
+        row[first - 1] = (uint8_t)i;
+        for (size_t j = first; j <= least(known_size, i + allowed); j++) {
+            const size_t replaced = above[j - 1] + (size_t)!same_letter(typed[i - 1], known[j - 1]);
+            size_t edits = least(least(row[j - 1], above[j]) + 1, replaced);
             if (i > 1 && j > 1 && typed[i - 1] == known[j - 2] && typed[i - 2] == known[j - 1])
-                row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
+                edits = least(edits, rows[(i + 1) % 3][j - 2] + 1U);
+            row[j] = (uint8_t)edits;
+            best = least(best, edits);
         }
+        if (best > allowed)
+            return SIZE_MAX;
     }
     const size_t distance = rows[typed_size % 3][known_size];
     return distance <= allowed ? distance : SIZE_MAX;

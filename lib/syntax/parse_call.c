@@ -24,7 +24,7 @@ static GesNode *not_a_type(GesParser *parser)
 {
     const GesToken *word =
         parser->token.kind == TOKEN_SELECTOR_COLON ? &parser->next : &parser->token;
-    GesSuggestion suggestion = {.typed = word->symbol};
+    GesSuggestion suggestion = {.syntax = parser->syntax, .typed = word->symbol};
     for (GesTerm term = TERM_BOOLEAN_TYPE; word->symbol && term <= TERM_VECTOR_TYPE; term++) {
         ges_suggest(&suggestion, ges_term_spelling(term));
         if (word->term == term)

@@ -171,7 +171,7 @@ static GesNode *handler(GesParser *parser, GesNode *node)
 
 static GesNode *not_a_declaration(GesParser *parser)
 {
-    GesSuggestion suggestion = {.typed = parser->token.symbol};
+    GesSuggestion suggestion = {.syntax = parser->syntax, .typed = parser->token.symbol};
     for (size_t i = 0; suggestion.typed && i < GES_COUNT_OF(declaration_words); i++)
         ges_suggest(&suggestion, ges_term_spelling(declaration_words[i]));
     return ges_expected_near(parser, "'on', 'function', 'predicate', 'record' or 'constant'",

@@ -211,7 +211,7 @@ static GesNode *combine(GesParser *parser, GesVariant variant, GesNode **source)
 
 static GesNode *not_a_selector(GesParser *parser, const GesToken *word)
 {
-    GesSuggestion suggestion = {.typed = word->symbol};
+    GesSuggestion suggestion = {.syntax = parser->syntax, .typed = word->symbol};
     for (GesTerm term = TERM_ALL; term <= TERM_VALUES; term++)
         ges_suggest(&suggestion, ges_term_spelling(term));
     return ges_syntax_error(parser, word, "there is no selector ':%.40s'%s", word->symbol->bytes,

@@ -44,7 +44,7 @@ static void recover(GesParser *parser, uint32_t start)
 /* A statement that is one word and then more is most often a misspelt keyword. */
 static void reject_run_on(GesParser *parser, const GesToken *first)
 {
-    GesSuggestion suggestion = {.typed = first->symbol};
+    GesSuggestion suggestion = {.syntax = parser->syntax, .typed = first->symbol};
     if (first->kind == TOKEN_NAME && parser->previous_end == first->end)
         for (size_t i = 0; i < GES_COUNT_OF(statement_words); i++)
             ges_suggest(&suggestion, ges_term_spelling(statement_words[i]));

@@ -6,8 +6,9 @@
 
 #include "support/names.h"
 
-/* The second keeps a source with many names and many errors from taking their product in time. */
-enum { MESSAGE_SIZE = 512, MOST_CANDIDATES = 10000 };
+/* The second keeps a source with many names and many errors from taking their product in time. It
+ * holds for a whole compilation, and counts the letters of the names that are compared. */
+enum { MESSAGE_SIZE = 512, MOST_SUGGESTION_EFFORT = 2000000 };
 
 static const struct {
     char code[40];
@@ -79,11 +80,12 @@ GesStatus ges_syntax_finish(GesSyntax *syntax, const GesReporter *reporter)
 
 void ges_suggest(GesSuggestion *suggestion, const char *candidate)
 {
-    if (++suggestion->tried > MOST_CANDIDATES)
+    if (suggestion->syntax->suggestion_effort > MOST_SUGGESTION_EFFORT)
         return;
     const GesSymbol *typed = suggestion->typed;
-    const size_t distance =
-        ges_name_distance(typed->bytes, typed->size, candidate, strlen(candidate));
+    const size_t size = strlen(candidate);
+    suggestion->syntax->suggestion_effort += size;
+    const size_t distance = ges_name_distance(typed->bytes, typed->size, candidate, size);
     /* A name that shares no letter with another is not a slip for it. */
     if (distance >= typed->size || strcmp(typed->bytes, candidate) == 0)
         return;

@@ -47,7 +47,7 @@ typedef struct GesSyntax {
     GesSymbols symbols;
     GesDocument *documents, *last_document;
     uint32_t document_count;
-    size_t source_bytes, node_count;
+    size_t source_bytes, node_count, suggestion_effort;
     const char *program_name;
     GesProblem *problems; /* in the order in which they are reported */
     size_t problem_count, problem_capacity;
@@ -79,11 +79,13 @@ static inline bool ges_syntax_is_hopeless(const GesSyntax *syntax)
     return syntax->problem_count >= GES_MAX_PROBLEMS || syntax->arena.failed;
 }
 
-/* Finds the candidate that a misspelt name most likely stands for. Start with only `typed`. */
+/* Finds the candidate that a misspelt name most likely stands for. Start with only `syntax` and
+ * `typed`. */
 typedef struct GesSuggestion {
+    GesSyntax *syntax;
     const GesSymbol *typed;
     const char *best;
-    size_t distance, tried;
+    size_t distance;
     char hint[96];
 } GesSuggestion;
 

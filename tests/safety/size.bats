@@ -70,6 +70,14 @@ DONE="; emit ConsoleOut('done')"
         assert_loads
 }
 
+@test "the search for misspelt names has one bound for all the errors of a source" {
+    local name=aNameThatIsLongEnoughToBeSlow
+    repeat 7500 "function f$name&(_ x) be g$name&(x)\n" >slips.ges
+    run -1 limited ges-asm -o /dev/null slips.ges
+    assert_line --regexp "^slips.ges:1:.*'g${name}1'; did you mean 'f${name}1'"
+    assert_line --regexp "^slips.ges:1088:.*'g${name}1088' \["
+}
+
 @test "each tool refuses a gzip bomb" {
     head -c 100M /dev/zero | gzip -1 >part.gz
     cat part.gz{,,,,,,,,,,,,,,,,,,,} >bomb.gesb
