@@ -117,6 +117,12 @@ remade() {
     assets -j8
 }
 
+@test "assets: a library that pkg-config cannot find is named as the cause" {
+    copy_assets
+    PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$PWD run -2 make
+    assert_output --partial 'pkg-config cannot find ges'
+}
+
 @test "assets: the rules compile to native code" {
     copy_assets
     # The library is not installed here, and ges-run provides its functions.

@@ -45,6 +45,7 @@ assert_nothing_was_written() {
     printf '{"a": "\xE9"}' >latin.json
     printf '{"a": %s' "$(printf '[%.0s' {1..5000})" >deep.json
     truncate -s 256M huge.gesb
+    ges-dump good.ges >dump
     local file code
     while read -r file code; do
         run -1 ges-asm "$file" -o out
@@ -63,6 +64,7 @@ twice.json json.syntax
 latin.json json.syntax
 deep.json json.limit
 huge.gesb io.tooLarge
+dump io.gesa
 END
     run -1 ges-asm comma.json
     assert_line --index 0 --partial 'comma.json:2:16:'

@@ -3,6 +3,9 @@
 GES_HOST = host.json
 GES_LINKFLAGS = --strict --strip -z
 GES_MK ?= $(shell pkg-config --variable=makefile ges)
+ifeq ($(GES_MK),)
+$(error pkg-config cannot find ges: add PREFIX/lib/pkgconfig to PKG_CONFIG_PATH, or set GES_MK to the path of ges.mk)
+endif
 include $(GES_MK)
 
 .PHONY: all native clean

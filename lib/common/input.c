@@ -184,6 +184,18 @@ static const char *recorded_name(const char *path, const char *root)
     return rest + size + strspn(rest + size, "/");
 }
 
+/* A dump starts with comments, and then its `.gesb` directive. */
+static bool is_gesa(const GesInput *input)
+{
+    const char *at = input->content.bytes;
+    at += ges_json_lead(at, input->content.size);
+    while (strncmp(at, "//", 2) == 0) {
+        at += strcspn(at, "\r\n");
+        at += strspn(at, " \t\r\n");
+    }
+    return strncmp(at, ".gesb ", strlen(".gesb ")) == 0;
+}
+
 GesInput **ges_read_inputs(GesTool *tool, GesWords paths, const char *source_root, size_t *count)
 {
     *count = paths.count ? paths.count : 1;
@@ -196,6 +208,12 @@ GesInput **ges_read_inputs(GesTool *tool, GesWords paths, const char *source_roo
         GesInput *input = ges_read_file(tool, paths.count ? paths.items[at] : "-");
         if (!input || (is_gzip(input) && !undo_gzip(tool, input)))
             return NULL;
+        if (is_gesa(input)) {
+            ges_tool_error(tool, input->path, "io.gesa",
+                           "GESA is a dump only, and no tool reads it: give the source, or the "
+                           "output of ges-dump --json");
+            return NULL;
+        }
         input->name = recorded_name(input->path, source_root);
         input->source_id = (uint32_t)at;
         inputs[at] = input;

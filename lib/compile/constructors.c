@@ -157,9 +157,11 @@ static void reject_unknown_type(GesCompiler *compiler, const GesNode *construct)
         if (ges_term_class(known->term) == TERM_IS_TYPE || ges_known(known)->record ||
             ges_known(known)->external)
             ges_suggest(&suggestion, known->bytes);
+    const char *hint = suggestion.best || compiler->options->external_type_count > 0
+                           ? ges_hint(&suggestion, ":")
+                           : "; no host types were given, as with --host FILE or external_types";
     ges_name_problem(compiler, PROBLEM_TYPE_CONSTRUCTOR, construct, GES_SYMBOL_TYPE, name,
-                     "there is no record or host type :%s%s", name->bytes,
-                     ges_hint(&suggestion, ":"));
+                     "there is no record or host type :%s%s", name->bytes, hint);
 }
 
 void ges_resolve_construct(GesCompiler *compiler, GesNode *construct)

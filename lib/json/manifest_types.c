@@ -58,7 +58,7 @@ static const GesField *read_fields(GesManifest *manifest, GesJsonNode node, size
         const char *name = json_object_iter_key(member);
         GesJsonNode type = ges_json_member(&node, name);
         if (!ges_is_lower_name(name, strlen(name)))
-            ges_json_fail(type, "expected a field name such as \"hitPoints\"" GES_NAME_RULE);
+            ges_json_fail(type, "expected a field name such as \"hitPoints\"" GES_LOWER_NAME_RULE);
         fields[i] = (GesField){ges_arena_text(&manifest->arena, name, strlen(name)),
                                read_declared_type(manifest, type)};
         member = json_object_iter_next(object, member);
@@ -124,7 +124,7 @@ static void read_name(GesManifest *manifest, GesJsonNode item, GesTypeStandIn *s
     GesJsonNode node = ges_json_member(&item, "name");
     const char *name = ges_json_get_text(node);
     if (!ges_is_upper_name(name, strlen(name)))
-        ges_json_fail(node, "expected a type name such as \"Unit\"" GES_NAME_RULE);
+        ges_json_fail(node, "expected a type name such as \"Unit\"" GES_UPPER_NAME_RULE);
     for (size_t i = 0; i < manifest->type_count; i++)
         if (strcmp(manifest->types[i]->name, name) == 0)
             ges_json_fail(node, "this type is listed twice");

@@ -10,7 +10,7 @@ static GesValue read_envelope(GesValueReader *reader, const GesJsonNode *root, b
     const char *const keys[] = {message ? "message" : "value", "version", NULL};
     GesJsonNode version = ges_json_member(root, "version");
     if (json_is_real(version.json))
-        ges_reader_refuse(version, reader->json.syntax_code, "expected an integer");
+        ges_reader_refuse(version, reader->json.syntax_code, GES_JSON_NOT_INTEGER);
     /* Another version may have other members, so it is looked at first. */
     if (json_is_integer(version.json) && json_integer_value(version.json) != WIRE_VERSION)
         ges_reader_refuse(version, "message.unsupportedVersion", "only version 1 is supported");

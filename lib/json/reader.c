@@ -226,8 +226,8 @@ bool ges_json_fail(GesJsonNode node, const char *format, ...)
 static bool expect(GesJsonNode node, bool holds, const char *expected)
 {
     static const char types[][12] = {
-        [JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array",  [JSON_STRING] = "a string",
-        [JSON_INTEGER] = "a number", [JSON_REAL] = "a fraction", [JSON_TRUE] = "true",
+        [JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array", [JSON_STRING] = "a string",
+        [JSON_INTEGER] = "a number", [JSON_REAL] = "a number",  [JSON_TRUE] = "true",
         [JSON_FALSE] = "false",      [JSON_NULL] = "null"};
     if (holds)
         return node.reader->status == GES_OK;
@@ -280,6 +280,8 @@ const char *ges_json_get_text(GesJsonNode node)
 
 int64_t ges_json_get_integer(GesJsonNode node, int64_t minimum, int64_t maximum)
 {
+    if (json_is_real(node.json))
+        ges_json_fail(node, GES_JSON_NOT_INTEGER);
     if (!expect(node, json_is_integer(node.json), "a whole number"))
         return minimum;
     const int64_t number = json_integer_value(node.json);

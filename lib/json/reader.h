@@ -12,6 +12,8 @@
 /* Exactly this much nesting is allowed. It is also where jq stops. */
 enum { GES_JSON_MAX_NESTING = 256 };
 
+#define GES_JSON_NOT_INTEGER "expected a whole number, written with no point or exponent"
+
 typedef struct GesJsonReader {
     const GesReporter *reporter;
     const char *name;        /* of the file, for diagnostics; may be NULL */

@@ -87,7 +87,8 @@ static void push_label(GesValueReader *reader, GesJsonNode argument, size_t posi
     snprintf(unlabelled, sizeof unlabelled, "_%zu", position);
     if (strcmp(argument.key, unlabelled) != 0)
         ges_json_fail(argument,
-                      "expected a label such as \"hitPoints\"" GES_NAME_RULE ", or \"%s\" for none",
+                      "expected a label such as \"hitPoints\"" GES_LOWER_NAME_RULE
+                      ", or \"%s\" for none",
                       unlabelled);
     push_text(reader, argument, "_");
 }

@@ -169,16 +169,17 @@ GesValue ges_reader_signature(GesValueReader *reader, GesJsonNode name, size_t b
                                               reader->part_count - base);
     ges_reader_pop(reader, base);
     if (ges_kind(signature) == GES_ERROR && ges_is_upper_name(text, strlen(text)))
-        return ges_reader_check(reader, *name.parent, signature, "labels such as \"hitPoints\"");
+        return ges_reader_check(reader, *name.parent, signature,
+                                "labels such as \"hitPoints\"" GES_LOWER_NAME_RULE);
     return ges_reader_check(reader, name, signature,
-                            "a message name such as \"Hit\"" GES_NAME_RULE);
+                            "a message name such as \"Hit\"" GES_UPPER_NAME_RULE);
 }
 
 static GesValue read_tag(GesValueReader *reader, GesJsonNode node)
 {
     GesString name = ges_json_get_string(node);
     return ges_reader_check(reader, node, ges_new_tag(reader->allocator, name.bytes, name.size),
-                            "a tag such as \"fire\"" GES_NAME_RULE);
+                            "a tag such as \"fire\"" GES_LOWER_NAME_RULE);
 }
 
 static GesValue read_tags(GesValueReader *reader, GesJsonNode node)

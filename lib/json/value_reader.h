@@ -11,7 +11,8 @@
 #include "json/reader.h"
 
 /* Ends a complaint about a name. */
-#define GES_NAME_RULE ", in ASCII letters and digits"
+#define GES_UPPER_NAME_RULE " (a capital letter, then ASCII letters and digits)"
+#define GES_LOWER_NAME_RULE " (a lower-case letter, then ASCII letters and digits)"
 
 enum { GES_CACHED_SIGNATURES = 256 };
 

@@ -11,6 +11,8 @@ typedef struct GesLinkReporter {
     void *user;
 } GesLinkReporter;
 
+/* Whether a failure to load is an extension or a type that the host does not have. */
+bool ges_is_missing_import(const GesDiagnostic *diagnostic);
 /* A failure to load `program`, with its source line even where the specification gives it none. */
 GesDiagnostic ges_link_placed(const GesProgram *program, const GesDiagnostic *diagnostic);
 

@@ -1,6 +1,8 @@
 /* Resolves a bundle's imports and resources by loading it on a host. */
 #include "link/link.h"
 
+#include <string.h>
+
 #include "program/format.h"
 
 typedef struct Loading {
@@ -8,6 +10,12 @@ typedef struct Loading {
     const GesLinkReporter *reporter;
     size_t program;
 } Loading;
+
+bool ges_is_missing_import(const GesDiagnostic *diagnostic)
+{
+    return strcmp(diagnostic->code, "link.missingExtension") == 0 ||
+           strcmp(diagnostic->code, "link.missingExternalTypeConstructor") == 0;
+}
 
 GesDiagnostic ges_link_placed(const GesProgram *program, const GesDiagnostic *diagnostic)
 {

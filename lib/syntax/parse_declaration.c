@@ -225,3 +225,23 @@ void ges_parse_source(GesSyntax *syntax, const GesSource *source)
     }
     document->declarations = declarations.first;
 }
+
+bool ges_has_declaration(const GesSource *source)
+{
+    GesSyntax syntax;
+    const GesDocument *document =
+        ges_syntax_start(&syntax, NULL) ? ges_add_document(&syntax, source) : NULL;
+    bool found = false;
+    if (document) {
+        GesParser parser = {.lexer = {&syntax.symbols, document->text, document->size, 0}};
+        ges_advance(&parser);
+        ges_advance(&parser);
+        for (bool separated = true; !found && parser.token.kind != TOKEN_END;
+             ges_advance(&parser)) {
+            found = (separated || parser.token.starts_line) && ges_at_declaration(&parser);
+            separated = ges_at(&parser, TERM_SEMICOLON);
+        }
+    }
+    ges_syntax_finish(&syntax, NULL);
+    return found;
+}

@@ -63,6 +63,9 @@ GesDocument *ges_add_document(GesSyntax *syntax, const GesSource *source);
 /* Adds a source and parses it. The tree is whole only while ges_syntax_is_sound(). */
 void ges_parse_source(GesSyntax *syntax, const GesSource *source);
 
+/* Whether the word of a declaration starts any line of a source, or follows a semicolon. */
+bool ges_has_declaration(const GesSource *source);
+
 GesLocation ges_locate(const GesDocument *document, uint32_t start, uint32_t end);
 
 /* Records a problem with a message made from `format`. Those past the limit are dropped. */

@@ -63,6 +63,21 @@ END
     assert_output --regexp '^rules.gesb: error: .*Aim'
 }
 
+@test "a missing type or extension suggests --host, unless one was given" {
+    echo 'on Main(args) { emit Shown(:Aim(x: 1)) }' >type.ges
+    echo 'on Main(args) { emit Shown(:dice.luck(hero: 1)) }' >extension.ges
+    ges-asm --host host.json -o type.gesb type.ges
+    sed 's/Aim/Target/; s/luck/fortune/' host.json >other.json
+    for tool in ges-link ges-run; do
+        for file in type.ges type.gesb extension.ges; do
+            run -1 "$tool" "$file"
+            assert_line --index 0 --partial -- '--host FILE'
+            run -1 "$tool" --host other.json "$file"
+            refute_output --partial -- --host
+        done
+    done
+}
+
 @test "a handler that passes one of the manifest's limits is named, at the place" {
     cat >calls.ges <<'END'
 function f(_ x) be x + 1

@@ -108,15 +108,24 @@ END
 {"name": "A"} {"name": "B"}|message.invalidJson
 [1]|expected an object
 {"args": {}}|at .name: expected a string
-{"name": "echo"}|at .name: expected a message name
+{"name": "echo"}|at .name: expected a message name.*a capital letter
 {"name": "A", "arg": {}}|did you mean "args"
-{"name": "A", "args": {"Big": 1}}|at .args.Big: expected a label
+{"name": "A", "args": {"Big": 1}}|at .args.Big: expected a label.*a lower-case letter
 {"name": "A", "args": {"_2": 1}}|"_1"
-{"name": "A", "tags": ["Big"]}|at .tags\[0\]: expected a tag
+{"name": "A", "tags": ["Big"]}|at .tags\[0\]: expected a tag.*a lower-case letter
 {"name": "A", "args": {"a": {"$ges": "1 +"}}}|data literal
 {"name": "A", "args": {"a": {"$ges": "1", "b": 2}}}|unknown key "b"
+{"version": 1.0, "message": {}}|no point or exponent
 {"version": 2, "message": {}}|message.unsupportedVersion
 END
+}
+
+@test "indented JSON is told, once, to be one message a line" {
+    run -1 events < <(echo_value '[1, 2]' | jq .)
+    assert_line --regexp '^<stdin>:1: note: write one message a line.*jq -c'
+    assert_equal "$(grep -c note: <<<"$output")" 1
+    run -1 events <<<'{"name": "echo"}'
+    refute_output --partial note:
 }
 
 @test "an input that nobody receives gets a warning with the nearest signature" {

@@ -85,6 +85,8 @@ END
     echo '{"format": "ges-host", "version": 2, "more": 1}' >host.json
     run -1 ges-run --host host.json main.ges
     assert_output --partial 'at .version'
+    run -1 ges-run --host <(echo '{"format": "ges-host", "version": 1.0}') main.ges
+    assert_output --partial 'at .version: expected a whole number, written with no point or exponent'
     run -1 ges-run --host <(echo '{}') main.ges
     assert_output --partial 'at .format'
 }

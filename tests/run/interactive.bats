@@ -69,6 +69,16 @@ END
     assert_line 'still here'
 }
 
+@test "a declaration is told to go in a file" {
+    for input in 'function f() be 1' ' on Foo {}' 'on Foo {' 'record :A as { }' 'emit A; module m'; do
+        run -1 ges-run -i <<<"$input"
+        assert_output "ges-run: error: the console takes statements only: put declarations in a \
+file, and :load it [run.command]"
+    done
+    run -0 ges-run -i <<<"let once be 'a; on Foo'; emit ConsoleOut(once) // ; on"
+    assert_output 'a; on Foo'
+}
+
 @test "programs are loaded, listed and unloaded, and numbers are not reused" {
     cp game.ges "it's here.ges"
     run -1 --separate-stderr ges-run -i <<'END'

@@ -20,7 +20,14 @@ static void report(void *user, size_t program, const GesDiagnostic *diagnostic)
 {
     const Listener *listener = user;
     listener->tool->subject = listener->programs->items[program].path;
-    ges_tool_report(listener->tool, listener->severity, diagnostic);
+    GesDiagnostic hinted = *diagnostic;
+    GesBuffer message = {0};
+    if (!listener->programs->manifest && ges_is_missing_import(diagnostic))
+        ges_buffer_printf(&message, "%s; declare it with --host FILE", diagnostic->message);
+    if (message.size > 0)
+        hinted.message = message.bytes;
+    ges_tool_report(listener->tool, listener->severity, &hinted);
+    ges_buffer_drop(&message);
     listener->tool->subject = NULL;
 }
 

@@ -14,6 +14,7 @@ typedef struct Stream {
     GesLines lines;
     GesValueReader reader;
     GesValue signatures[GES_CACHED_SIGNATURES];
+    bool explained_lines;
 } Stream;
 
 static void warn_unreceived(GesSession *session, const GesPrograms *programs, GesValue message)
@@ -37,6 +38,14 @@ static void warn_unreceived(GesSession *session, const GesPrograms *programs, Ge
     ges_buffer_drop(&nearest);
 }
 
+/* Whether a line ends as one does in the middle of indented JSON. */
+static bool is_continued(GesString line)
+{
+    while (line.size > 0 && strchr(" \t", line.bytes[line.size - 1]))
+        line.size--;
+    return line.size > 0 && strchr("{[,", line.bytes[line.size - 1]);
+}
+
 static void receive(GesSession *session, Stream *stream, GesString line)
 {
     size_t errors = session->errors;
@@ -49,6 +58,11 @@ static void receive(GesSession *session, Stream *stream, GesString line)
     else if (status == GES_OK && !ges_host_receive(session->host, message) &&
              session->errors == errors)
         warn_unreceived(session, &stream->programs, message);
+    if (status == GES_FAILED && !stream->explained_lines && is_continued(line)) {
+        stream->explained_lines = true;
+        ges_report_note(session, "run.oneMessageALine",
+                        "write one message a line; `jq -c .` does that to indented JSON");
+    }
     ges_release(message);
 }
 

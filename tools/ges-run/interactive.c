@@ -8,6 +8,7 @@
 #include "link/signature.h"
 #include "modes.h"
 #include "report.h"
+#include "syntax/syntax.h"
 #include "json/reader.h"
 
 /* An input could close the handler's brace, and go on to declare things of its own. */
@@ -21,8 +22,17 @@ static bool declares_only_the_wrapper(const GesProgram *program)
     return declared == 1;
 }
 
+static GesProgram *refuse_declarations(GesSession *session)
+{
+    ges_report_error(session, "run.command",
+                     "the console takes statements only: put declarations in a file, and :load it");
+    return NULL;
+}
+
 static GesProgram *compile_statements(GesSession *session, GesString statements)
 {
+    if (ges_has_declaration(&(GesSource){GES_CONSOLE_SOURCE, statements.bytes, statements.size}))
+        return refuse_declarations(session);
     GesBuffer text = {0};
     ges_buffer_append_text(&text, "on initialization {\n");
     ges_buffer_append(&text, statements.bytes, statements.size);
@@ -37,9 +47,7 @@ static GesProgram *compile_statements(GesSession *session, GesString statements)
     if (!program || declares_only_the_wrapper(program))
         return program;
     ges_program_release(program);
-    ges_report_error(session, "run.command",
-                     "the console takes statements only: put declarations in a file, and :load it");
-    return NULL;
+    return refuse_declarations(session);
 }
 
 /* False if the session is over. */

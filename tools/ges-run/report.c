@@ -63,7 +63,10 @@ void ges_report_load_failure(GesSession *session, const GesProgram *program,
     GesDiagnostic placed = ges_link_placed(program, diagnostic);
     GesBuffer message = {0};
     ges_buffer_append_text(&message, placed.message);
-    if (placed.symbol)
+    if (ges_is_missing_import(&placed) && !session->manifest &&
+        session->settings->plugins.count == 0)
+        ges_buffer_append_text(&message, "; provide it with --host FILE or --plugin FILE");
+    else if (placed.symbol)
         append_remedy(&message, placed.symbol);
     if (!message.failed)
         placed.message = message.bytes;
