@@ -133,7 +133,40 @@ static void delayed_messages_count(void **state)
     Game game;
     assert_stopped_at_memory_limit(&game, "on Go(x) { emit after 999s Go(x: x); emit Go(x: x) }");
     assert_true(ges_host_pending(game.host) > 10000);
+    /* They stay after the stop, and leave no room for a megabyte. */
+    assert_in_range(ges_host_memory(game.host), MEMORY - MEGABYTE / 2, MEMORY);
     end(&game);
+}
+
+/* So many lists around a number, each of which holds the next `width` times. */
+static GesValue new_tower(int levels, size_t width)
+{
+    GesValue tower = ges_integer(1, GES_UNIT_NONE);
+    for (int i = 0; i < levels; i++) {
+        const GesValue items[] = {tower, tower};
+        tower = ges_new_list(NULL, items, width);
+        ges_release(items[0]);
+    }
+    return tower;
+}
+
+static bool equal_towers(int levels, size_t width)
+{
+    const GesValue left = new_tower(levels, width), right = new_tower(levels, width);
+    assert_true(ges_kind(left) == GES_LIST && ges_equal(left, left));
+    const bool equal = ges_equal(left, right);
+    ges_release(left);
+    ges_release(right);
+    return equal;
+}
+
+static void a_comparison_that_cannot_finish_gives_false(void **state)
+{
+    (void)state;
+    assert_true(equal_towers(512, 1));
+    assert_false(equal_towers(514, 1));
+    assert_true(equal_towers(10, 2));
+    assert_false(equal_towers(60, 2));
 }
 
 /* Texts that start their search in one corner of an index of any size, or else anywhere. */
@@ -201,6 +234,7 @@ int main(void)
         cmocka_unit_test(a_stopped_handler_frees_what_it_held),
         cmocka_unit_test(queued_messages_count_and_are_still_delivered),
         cmocka_unit_test(delayed_messages_count),
+        cmocka_unit_test(a_comparison_that_cannot_finish_gives_false),
         cmocka_unit_test(keys_that_collide_are_paid_for_each_time),
         cmocka_unit_test(an_instruction_pays_for_thousands_of_operands),
     };

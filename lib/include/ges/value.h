@@ -157,7 +157,10 @@ bool ges_message_has_tag(GesValue message, const char *name);
 void ges_range_parts(GesValue range, GesValue *from, GesValue *to, GesValue *step);
 void ges_series_parts(GesValue series, GesSeriesKind *kind, int64_t *offset);
 
-/* Strict structural equality, and a hash that agrees with it. */
+/* Strict structural equality, and a hash that agrees with it. The comparison is
+ * bounded, and gives false where it cannot finish: past 512 levels of nesting,
+ * past the default GES_MAX_WORK, or if an external value's fields cannot be read.
+ * A part that both sides share is equal without being looked into. */
 bool ges_equal(GesValue left, GesValue right);
 uint64_t ges_hash(GesValue value);
 
