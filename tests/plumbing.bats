@@ -105,9 +105,9 @@ END
 
 @test "-o writes to an open descriptor as it was opened" {
     ges-dump good.ges >dump
-    ges-dump good.ges -o /dev/stdout >>out
-    ges-dump good.ges -o /dev/stderr 2>>out
-    ges-dump good.ges -o /dev/fd/7 7>>out
+    for path in /dev/stdout /dev/stderr /dev/fd/7; do
+        ges-dump good.ges -o $path >>out 2>&1 7>&1
+    done
     echo kept | cat - dump dump dump | cmp - out
     ges-dump good.ges -o 1
     cmp dump 1

@@ -188,6 +188,8 @@ static const char *recorded_name(const char *path, const char *root)
 static bool is_gesa(const GesInput *input)
 {
     const char *at = input->content.bytes;
+    if (!at || input->form != GES_FORM_SOURCE)
+        return false;
     at += ges_json_lead(at, input->content.size);
     while (strncmp(at, "//", 2) == 0) {
         at += strcspn(at, "\r\n");
