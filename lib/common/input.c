@@ -76,18 +76,41 @@ static GesForm form_of(const GesInput *input)
                                                                                : GES_FORM_SOURCE;
 }
 
-GesInput *ges_read_file(GesTool *tool, const char *path)
+static bool is_standard(const char *path)
 {
-    const bool standard = strcmp(path, "-") == 0;
+    return strcmp(path, "-") == 0;
+}
+
+static GesInput *add_input(GesTool *tool, const char *path)
+{
     GesInput *input = GES_ARENA_NEW(&tool->arena, GesInput, 1);
     if (!input) {
         ges_tool_check(tool, GES_NO_MEMORY);
         return NULL;
     }
-    input->path = input->name = standard ? "<stdin>" : path;
+    input->path = input->name = is_standard(path) ? "<stdin>" : path;
     input->previous = tool->inputs;
     tool->inputs = input;
+    return input;
+}
 
+bool ges_protect_input(GesTool *tool, const char *path)
+{
+    GesInput *input = add_input(tool, path);
+    struct stat status;
+    if (input && (is_standard(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0) {
+        input->device = status.st_dev;
+        input->inode = status.st_ino;
+    }
+    return input != NULL;
+}
+
+GesInput *ges_read_file(GesTool *tool, const char *path)
+{
+    GesInput *input = add_input(tool, path);
+    if (!input)
+        return NULL;
+    const bool standard = is_standard(path);
     const int file = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     const bool complete = read_all(tool, input, file);
     if (!standard && file >= 0)
@@ -161,6 +184,20 @@ static const char *recorded_name(const char *path, const char *root)
     return rest + size + strspn(rest + size, "/");
 }
 
+/* A dump starts with comments, and then its `.gesb` directive. */
+static bool is_gesa(const GesInput *input)
+{
+    const char *at = input->content.bytes;
+    if (!at || input->form != GES_FORM_SOURCE)
+        return false;
+    at += ges_json_lead(at, input->content.size);
+    while (strncmp(at, "//", 2) == 0) {
+        at += strcspn(at, "\r\n");
+        at += strspn(at, " \t\r\n");
+    }
+    return strncmp(at, ".gesb ", strlen(".gesb ")) == 0;
+}
+
 GesInput **ges_read_inputs(GesTool *tool, GesWords paths, const char *source_root, size_t *count)
 {
     *count = paths.count ? paths.count : 1;
@@ -173,6 +210,12 @@ GesInput **ges_read_inputs(GesTool *tool, GesWords paths, const char *source_roo
         GesInput *input = ges_read_file(tool, paths.count ? paths.items[at] : "-");
         if (!input || (is_gzip(input) && !undo_gzip(tool, input)))
             return NULL;
+        if (is_gesa(input)) {
+            ges_tool_error(tool, input->path, "io.gesa",
+                           "GESA is a dump only, and no tool reads it: give the source, or the "
+                           "output of ges-dump --json");
+            return NULL;
+        }
         input->name = recorded_name(input->path, source_root);
         input->source_id = (uint32_t)at;
         inputs[at] = input;

@@ -171,7 +171,7 @@ static GesNode *handler(GesParser *parser, GesNode *node)
 
 static GesNode *not_a_declaration(GesParser *parser)
 {
-    GesSuggestion suggestion = {.typed = parser->token.symbol};
+    GesSuggestion suggestion = {.syntax = parser->syntax, .typed = parser->token.symbol};
     for (size_t i = 0; suggestion.typed && i < GES_COUNT_OF(declaration_words); i++)
         ges_suggest(&suggestion, ges_term_spelling(declaration_words[i]));
     return ges_expected_near(parser, "'on', 'function', 'predicate', 'record' or 'constant'",
@@ -224,4 +224,24 @@ void ges_parse_source(GesSyntax *syntax, const GesSource *source)
                 ges_advance(&parser);
     }
     document->declarations = declarations.first;
+}
+
+bool ges_has_declaration(const GesSource *source)
+{
+    GesSyntax syntax;
+    const GesDocument *document =
+        ges_syntax_start(&syntax, NULL) ? ges_add_document(&syntax, source) : NULL;
+    bool found = false;
+    if (document) {
+        GesParser parser = {.lexer = {&syntax.symbols, document->text, document->size, 0}};
+        ges_advance(&parser);
+        ges_advance(&parser);
+        for (bool separated = true; !found && parser.token.kind != TOKEN_END;
+             ges_advance(&parser)) {
+            found = (separated || parser.token.starts_line) && ges_at_declaration(&parser);
+            separated = ges_at(&parser, TERM_SEMICOLON);
+        }
+    }
+    ges_syntax_finish(&syntax, NULL);
+    return found;
 }

@@ -47,7 +47,7 @@ typedef struct GesSyntax {
     GesSymbols symbols;
     GesDocument *documents, *last_document;
     uint32_t document_count;
-    size_t source_bytes, node_count;
+    size_t source_bytes, node_count, suggestion_effort;
     const char *program_name;
     GesProblem *problems; /* in the order in which they are reported */
     size_t problem_count, problem_capacity;
@@ -62,6 +62,9 @@ GesStatus ges_syntax_finish(GesSyntax *syntax, const GesReporter *reporter);
 GesDocument *ges_add_document(GesSyntax *syntax, const GesSource *source);
 /* Adds a source and parses it. The tree is whole only while ges_syntax_is_sound(). */
 void ges_parse_source(GesSyntax *syntax, const GesSource *source);
+
+/* Whether the word of a declaration starts any line of a source, or follows a semicolon. */
+bool ges_has_declaration(const GesSource *source);
 
 GesLocation ges_locate(const GesDocument *document, uint32_t start, uint32_t end);
 
@@ -79,11 +82,13 @@ static inline bool ges_syntax_is_hopeless(const GesSyntax *syntax)
     return syntax->problem_count >= GES_MAX_PROBLEMS || syntax->arena.failed;
 }
 
-/* Finds the candidate that a misspelt name most likely stands for. Start with only `typed`. */
+/* Finds the candidate that a misspelt name most likely stands for. Start with only `syntax` and
+ * `typed`. */
 typedef struct GesSuggestion {
+    GesSyntax *syntax;
     const GesSymbol *typed;
     const char *best;
-    size_t distance, tried;
+    size_t distance;
     char hint[96];
 } GesSuggestion;
 

@@ -108,15 +108,24 @@ END
 {"name": "A"} {"name": "B"}|message.invalidJson
 [1]|expected an object
 {"args": {}}|at .name: expected a string
-{"name": "echo"}|at .name: expected a message name
+{"name": "echo"}|at .name: expected a message name.*a capital letter
 {"name": "A", "arg": {}}|did you mean "args"
-{"name": "A", "args": {"Big": 1}}|at .args.Big: expected a label
+{"name": "A", "args": {"Big": 1}}|at .args.Big: expected a label.*a lower-case letter
 {"name": "A", "args": {"_2": 1}}|"_1"
-{"name": "A", "tags": ["Big"]}|at .tags\[0\]: expected a tag
+{"name": "A", "tags": ["Big"]}|at .tags\[0\]: expected a tag.*a lower-case letter
 {"name": "A", "args": {"a": {"$ges": "1 +"}}}|data literal
 {"name": "A", "args": {"a": {"$ges": "1", "b": 2}}}|unknown key "b"
+{"version": 1.0, "message": {}}|no point or exponent
 {"version": 2, "message": {}}|message.unsupportedVersion
 END
+}
+
+@test "indented JSON is told, once, to be one message a line" {
+    run -1 events < <(echo_value '[1, 2]' | jq .)
+    assert_line --regexp '^<stdin>:1: note: write one message a line.*jq -c'
+    assert_equal "$(grep -c note: <<<"$output")" 1
+    run -1 events <<<'{"name": "echo"}'
+    refute_output --partial note:
 }
 
 @test "an input that nobody receives gets a warning with the nearest signature" {
@@ -204,4 +213,30 @@ END
     seq 20000 | sed 's/.*/{"name": "Message&", "args": {"label&": {"key&": "a long text &"}}}/' >input
     events --limit MaxMemoryBytes=300000 <input >output
     assert_equal "$(wc -l <output)" 20000
+}
+
+@test "any number of timers may fall due together, on either clock" {
+    echo 'on Shoot { emit after 0.01s Reload } on Reload { publish Reloaded }' >rules.ges
+    yes '{"name": "Shoot"}' | head -1000 >input
+    for clock in --virtual-time --seed=1; do
+        run -0 events $clock <input
+        assert_equal "${#lines[@]}" 1000
+    done
+}
+
+@test "a loop of messages ends the run, though timers start it or it sets them" {
+    echo 'on Go { for i from 1 to 100 emit after 0.001s Loop }
+          on Loop { publish Turn; emit Loop; emit after 0.000001s Idle } on Idle { }' >rules.ges
+    for clock in --virtual-time --seed=1; do
+        run -1 --separate-stderr timeout 60 ges-run --events $clock rules.ges <<<'{"name": "Go"}'
+        assert_equal "${#lines[@]}" 6400
+        assert_regex "$stderr" --max-messages
+    done
+}
+
+@test "a pending timer is not work left over from a pump" {
+    echo 'on Go { emit after 1s Late; for i from 1 to 999 { let x be i } }' >rules.ges
+    run -1 events --virtual-time --max-messages 1 --max-steps 50 <<<'{"name": "Go"}'
+    assert_line --partial '"Late"'
+    refute_output --partial --max-messages
 }

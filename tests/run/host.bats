@@ -85,6 +85,8 @@ END
     echo '{"format": "ges-host", "version": 2, "more": 1}' >host.json
     run -1 ges-run --host host.json main.ges
     assert_output --partial 'at .version'
+    run -1 ges-run --host <(echo '{"format": "ges-host", "version": 1.0}') main.ges
+    assert_output --partial 'at .version: expected a whole number, written with no point or exponent'
     run -1 ges-run --host <(echo '{}') main.ges
     assert_output --partial 'at .format'
 }
@@ -113,4 +115,11 @@ END
     assert_output --partial 'does not define ges_native'
     run -1 ges-run --plugin plugin.so --plugin plugin.so main.ges
     assert_output --partial 'ges_plugin_install failed'
+}
+
+@test "-o does not overwrite a plugin" {
+    build_plugin
+    main ''
+    run -1 ges-run --plugin plugin.so -o plugin.so main.ges
+    assert_output --partial '[io.overwritesInput]'
 }

@@ -110,6 +110,15 @@ END
     run -0 ges-run --limit MaxLoopIterations=50 main.ges
 }
 
+@test "so does a limit that refuses the program" {
+    main 'emit ConsoleOut(f(args))'
+    echo 'function f(_ x) be x' >>main.ges
+    run -1 ges-run --limit MaxCallDepth=0 main.ges
+    assert_line --index 0 --regexp '^main.ges:2:17: .*Main\(args\).*raise it with --limit MaxCallDepth=N'
+    run -1 ges-run --limit MaxRegisterValues=1 main.ges
+    assert_line --index 0 --regexp '^main.ges:1:1: .*Main\(args\).*--limit MaxRegisterValues=N'
+}
+
 @test "a limit that lets the handler go on still fails the run" {
     main 'emit ConsoleOut(roll dice 3d6)'
     run -1 ges-run --limit MaxDiceCount=2 main.ges
@@ -162,6 +171,20 @@ END
     assert_output $'now\nsoon\nlate'
 }
 
+@test "each timer is allowed exactly --max-messages messages, from Main and at the console" {
+    local statement='for i from 1 to 100 emit after 0.001s Due(i)'
+    main "$statement"
+    echo 'on Due(_ i) { emit ConsoleOut(i) }' >>main.ges
+    for clock in --virtual-time --seed=1; do
+        run -0 ges-run $clock --max-messages 2 main.ges
+        assert_output "$(seq 100)"
+        run -0 ges-run $clock --max-messages 2 --interactive main.ges <<<"$statement"
+        assert_output "$(seq 100)"
+        run -1 --separate-stderr ges-run $clock --max-messages 1 main.ges
+        assert_output ''
+    done
+}
+
 @test "-o replaces a file only after a run that did not fail, and never an input" {
     main 'emit ConsoleOut(1)'
     ges-run -o out main.ges
@@ -179,8 +202,22 @@ END
     assert_output tick
 }
 
-@test "a value too large to print is an error" {
-    main 'emit ConsoleOut((from 1 to 60)[:fold list be [], i => [list, list]])'
-    run -1 timeout 60 ges-run main.ges
-    assert_output --partial '[run.unprintable]'
+@test "the first value that is too large to print ends the run, at a limit of the run" {
+    main 'let tower be (from 1 to 60)[:fold list be [], i => [list, list]]
+          emit ConsoleOut(1); for i from 1 to 50 emit ConsoleOut(2, tower)'
+    for limit in MaxWork MaxMemoryBytes; do
+        run -1 --separate-stderr timeout 60 ges-run --limit $limit=100000 main.ges
+        assert_output 1
+        assert_equal "$stderr" "ges-run: error: ConsoleOut(*) was stopped by the limit $limit of \
+100000; raise it with --limit $limit=N [run.limit]"
+    done
+}
+
+@test "a line that repeats one text is no longer than MaxMemoryBytes" {
+    main "let t be (from 1 to 14)[:fold all be 'x', i => all + all]
+          emit ConsoleErr(t, t, t, t, t, t, t, t, t, t, t, t, t, t, t, t)"
+    run -0 ges-run --limit MaxMemoryBytes=262144 main.ges
+    assert_equal "${#output}" 262144
+    run -1 ges-run --limit MaxMemoryBytes=262143 main.ges
+    assert_output --partial 'ConsoleErr(*) was stopped by the limit MaxMemoryBytes'
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # --verbose, --trace-nothing and --profile.
-# shellcheck disable=SC2154
+# shellcheck disable=SC2016,SC2154
 
 load ../helpers
 
@@ -22,6 +22,19 @@ dispatch Hit\("b", hp: 2\) to Hit\(_,hp\)
 3 messages processed, 2 emitted, 1 published, [0-9]+ opcodes; seed 5$'
 }
 
+@test "--verbose cuts a long message short, between characters" {
+    cat >a.ges <<'END'
+on Main(args) {
+  let tower be (from 1 to 60)[:fold list be [], i => [list, list]]
+  for i from 1 to 500 publish Tall(tower, tower) with #x
+  publish Long((from 1 to 22)[:fold all be 'é', i => all + all], 1)
+}
+END
+    run -0 timeout 60 ges-run --verbose a.ges
+    assert_equal "$(grep -cE '^publish Tall\([][, ]{987}\.\.\. \[not delivered\]$' <<<"$output")" 500
+    assert_line "publish Long(\"$(printf '%.0sé' {1..493})... [not delivered]"
+}
+
 @test "--trace-nothing names each place once, and not where nothing is only passed on" {
     cat >a.ges <<'END'
 on Main(args) { for i from 1 to 3 emit Step(unit: [health: 5], far: 2m, long: 3s) }
@@ -35,6 +48,21 @@ END
     assert_equal "$(jq -r '"\(.line) \(.message)"' <<<"$output")" \
         "3 in Step(unit,far,long), MemberAccess of 'helth' gave nothing for Map; did you mean 'health'?
 4 in Step(unit,far,long), Add gave nothing for Integer(m) and Integer(s)"
+}
+
+@test "--trace-nothing sees operations on constants" {
+    cat >a.ges <<'END'
+constant $reach be 30m
+on Main(args) {
+  emit ConsoleOut($reach + 2s + 1)
+  emit ConsoleOut(-'x', 'x' as :Number, nothing + 1)
+}
+END
+    run -0 ges-run --trace-nothing --diagnostics=json -o /dev/null a.ges
+    assert_equal "$(jq -r '"\(.line):\(.column) \(.message | sub(".* gave "; ""))"' <<<"$output")" \
+        '3:19 nothing for Integer(m) and Integer(s)
+4:19 nothing for Text
+4:25 nothing for Text'
 }
 
 @test "--profile counts by handler, line and opcode, and the tables agree" {

@@ -70,6 +70,14 @@ DONE="; emit ConsoleOut('done')"
         assert_loads
 }
 
+@test "the search for misspelt names has one bound for all the errors of a source" {
+    local name=aNameThatIsLongEnoughToBeSlow
+    repeat 7500 "function f$name&(_ x) be g$name&(x)\n" >slips.ges
+    run -1 limited ges-asm -o /dev/null slips.ges
+    assert_line --regexp "^slips.ges:1:.*'g${name}1'; did you mean 'f${name}1'"
+    assert_line --regexp "^slips.ges:1088:.*'g${name}1088' \["
+}
+
 @test "each tool refuses a gzip bomb" {
     head -c 100M /dev/zero | gzip -1 >part.gz
     cat part.gz{,,,,,,,,,,,,,,,,,,,} >bomb.gesb
@@ -79,6 +87,31 @@ DONE="; emit ConsoleOut('done')"
         run -1 limited $tool bomb.gesb
         assert_output --partial '256 MiB'
     done
+}
+
+@test "the files given to a tool hold at most 10,000 programs" {
+    echo 'on Main(args) { }' | ges-asm --no-debug -o 1.gesb
+    local count tool
+    for count in 1 10 100 1000; do
+        cat $count.gesb{,,,,,,,,,} >${count}0.gesb
+    done
+    gzip <10000.gesb >part.gz
+    cat part.gz{,,,,,,,,,}{,,} >many.gesb
+    run -0 limited ges-run 10000.gesb
+    for tool in ges-{lower,asm,dump,run,link}; do
+        run -1 limited "$tool" many.gesb
+        assert_output --regexp '^many.gesb: error: .* 10000 programs.*io.tooManyPrograms'
+        run -1 limited "$tool" 10000.gesb 1.gesb
+        assert_output --regexp '^1.gesb: error: .*io.tooManyPrograms'
+    done
+}
+
+@test "the output for -o is not held in memory" {
+    [[ ${CFLAGS-} != *-fsanitize* ]] || skip "the sanitizers reserve terabytes"
+    echo "on Main(args) { let t be (from 1 to 20)[:fold all be 'x', i => all + all]
+          for i from 1 to 60 emit ConsoleOut(t) }" >long.ges
+    (ulimit -v 50000 && ges-run -o out long.ges)
+    assert_equal "$(stat -c %s out)" $((60 * (1048576 + 1)))
 }
 
 @test "a tool that runs out of address space says so" {

@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "link/link.h"
+
 enum { MESSAGE_SIZE = 1024 };
 
 void ges_report(GesSession *session, GesSeverity severity, GesDiagnostic diagnostic)
@@ -55,11 +57,25 @@ static void append_remedy(GesBuffer *message, const char *name)
         ges_buffer_printf(message, "; raise it with --limit %s=N", name);
 }
 
-void ges_explain_limit(void *user, const GesLimitEvent *event)
+void ges_report_load_failure(GesSession *session, const GesProgram *program,
+                             const GesDiagnostic *diagnostic)
 {
-    GesSession *session = user;
-    session->overflowed |=
-        strcmp(event->name, ges_limit_name(GES_MAX_PROCESSED_EVENTS_PER_RUN)) == 0;
+    GesDiagnostic placed = ges_link_placed(program, diagnostic);
+    GesBuffer message = {0};
+    ges_buffer_append_text(&message, placed.message);
+    if (ges_is_missing_import(&placed) && !session->manifest &&
+        session->settings->plugins.count == 0)
+        ges_buffer_append_text(&message, "; provide it with --host FILE or --plugin FILE");
+    else if (placed.symbol)
+        append_remedy(&message, placed.symbol);
+    if (!message.failed)
+        placed.message = message.bytes;
+    ges_report(session, GES_SEVERITY_ERROR, placed);
+    ges_buffer_drop(&message);
+}
+
+static void report_limit(GesSession *session, const GesLimitEvent *event)
+{
     GesBuffer message = {0};
     ges_buffer_printf(&message, "%s %s the limit %s of %" PRId64,
                       event->handler_name ? event->handler_name : "the run",
@@ -74,6 +90,21 @@ void ges_explain_limit(void *user, const GesLimitEvent *event)
                                .handler_name = event->handler_name,
                                .location = event->location});
     ges_buffer_drop(&message);
+}
+
+void ges_explain_limit(void *user, const GesLimitEvent *event)
+{
+    /* The pump decides whether there have been too many messages. */
+    if (strcmp(event->name, ges_limit_name(GES_MAX_PROCESSED_EVENTS_PER_RUN)) != 0)
+        report_limit(user, event);
+}
+
+bool ges_report_overflow(GesSession *session, int64_t limit)
+{
+    report_limit(session, &(GesLimitEvent){.name = ges_limit_name(GES_MAX_PROCESSED_EVENTS_PER_RUN),
+                                           .limit = limit,
+                                           .stopped = true});
+    return false;
 }
 
 __attribute__((format(printf, 4, 0))) static void
