@@ -50,7 +50,7 @@ GES_INLINE GesValue *ges_gather(const GesMachine *machine, const GesNode *node)
 /* An operation on the numeric views of its operands, or one that instruments are watching. */
 GesValue ges_run_operation(GesMachine *machine);
 /* Called on a miss of a step's quick case. Its operands are in their slots. */
-void ges_retrain(GesCode *code, GesStep *step);
+void ges_retrain(GesStep *step);
 /* Sets the machine's next step and its fuel itself. */
 void ges_run_parse(GesMachine *machine);
 

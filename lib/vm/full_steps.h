@@ -99,9 +99,8 @@ GES_INLINE Next step_next(Run *run)
 {
     if (!may_run(run))
         return LEAVE;
-    GesValue item;
-    const bool more = ges_iterator_next(context_of(run), left(run), &item);
-    store(run, item);
+    const bool more = ges_iterator_next(context_of(run), left(run), run->machine->operands);
+    store(run, ges_load(run->machine->operands));
     return context_of(run)->stop ? LEAVE : jump_if(run, !more);
 }
 
@@ -192,7 +191,7 @@ GES_INLINE Next step_rare(Run *run)
 
 GES_INLINE Next step_retrain(Run *run)
 {
-    ges_retrain(run->machine->code, run->step);
+    ges_retrain(run->step);
     return IN_FULL;
 }
 

@@ -1,41 +1,83 @@
-/* The interpreter's loop. Each kind of step is inlined once and ends in its own jump to the next.
- */
+/* The interpreter. Each kind of step is a function that ends by going to the next step's. */
 #include "vm/full_steps.h"
 #include "vm/kinds.h"
 #include "vm/quick_steps.h"
 #include "vm/spatial_steps.h"
 
-/* Labels as values are a GNU extension. Define GES_SWITCH_DISPATCH to do without. */
-#ifdef GES_SWITCH_DISPATCH
-#define CASE(name) case GES_STEP_##name:
-#define DISPATCH(to)   \
-    do {               \
-        kind = (to);   \
-        goto dispatch; \
-    } while (0)
-#define DISPATCH_NEXT() DISPATCH(run.step->kind)
-#else
-#define CASE(name) run_##name:
-#define DISPATCH(to)      \
-    do {                  \
-        goto *labels[to]; \
-    } while (0)
-/* Naming the fuel and the machine at each jump keeps them in registers. */
-#define DISPATCH_NEXT()                                  \
-    do {                                                 \
-        __asm__("" : : "r"(run.fuel), "r"(run.machine)); \
-        goto *run.step->code;                            \
-    } while (0)
+/* Where the compiler is known to make tail calls, going is a jump. Elsewhere, and under
+ * GES_PORTABLE_DISPATCH, each step returns the next to a loop. */
+#if defined(GES_PORTABLE_DISPATCH) || defined(GES_SANITIZED) || \
+    !(defined(__x86_64__) || defined(__aarch64__))
+#elif __has_attribute(musttail)
+#define TAIL_CALL __attribute__((musttail)) return
+#elif defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__) && \
+    __GNUC__ >= 10
+#define TAIL_CALL return
 #endif
 
-#define FOLLOW(next)                       \
-    if (GES_UNLIKELY((next) == NOT_QUICK)) \
-        DISPATCH(run.step->fallback);      \
-    if (GES_UNLIKELY((next) == IN_FULL))   \
-        DISPATCH(run.step->full);          \
-    if (GES_UNLIKELY((next) == LEAVE))     \
-        goto leave;                        \
-    DISPATCH_NEXT()
+#ifdef TAIL_CALL
+#define GO(to) TAIL_CALL(to)(run.step, machine, run.fuel)
+#else
+#define GO(to)                                                             \
+    return machine->step = run.step, machine->fuel = run.fuel, (GesOnward) \
+    {                                                                      \
+        to                                                                 \
+    }
+#endif
+
+/* GCC makes them only from -O2. It would also merge a step's like endings, and the processor could
+ * no longer tell their jumps apart. */
+#ifdef __clang__
+#define STEP_OPTIONS noinline
+#else
+#define STEP_OPTIONS \
+    noinline, optimize("O2", "optimize-sibling-calls", "no-crossjumping", "no-tree-tail-merge")
+#endif
+
+#define STEP(name)                                                    \
+    __attribute__((STEP_OPTIONS, aligned(32))) static GesOnward name( \
+        GesStep *step, GesMachine *machine, int64_t fuel)
+
+#define RUN                                            \
+    {                                                  \
+        .step = step, .fuel = fuel, .machine = machine \
+    }
+
+STEP(leave)
+{
+    machine->step = step;
+    machine->fuel = fuel;
+    return (GesOnward){NULL};
+}
+
+/* A step leaves this call to be made after it, so that it needs no frame of its own. */
+STEP(drop_replaced)
+{
+    const Run run = RUN;
+    GesStepCode *const after = machine->after_drop;
+    ges_drop_slowly(&machine->context, machine->replaced);
+    GO(after);
+}
+
+GES_INLINE GesStepCode *destination(const Run *run, Next next)
+{
+    return next == NOT_QUICK ? ges_step_codes[run->step->fallback]
+           : next == IN_FULL ? ges_step_codes[run->step->full]
+           : next == LEAVE   ? leave
+                             : run->step->code;
+}
+
+#define FOLLOW(next)                                   \
+    if (GES_UNLIKELY(run.replaced)) {                  \
+        machine->replaced = run.replaced;              \
+        machine->after_drop = destination(&run, next); \
+        GO(drop_replaced);                             \
+    }                                                  \
+    if ((next) == ONWARD)                              \
+        GO(run.step->code);                            \
+    if (GES_LIKELY((next) == ELSEWHERE))               \
+        GO(run.step->code);                            \
+    GO(destination(&run, next))
 
 GES_INLINE Run *linked(Run *run, Link link)
 {
@@ -43,61 +85,66 @@ GES_INLINE Run *linked(Run *run, Link link)
     return run;
 }
 
-/* The second of two fused steps needs its operand in its slot after all. */
-__attribute__((noinline)) static void store_passed(GesContext *context, GesValue *place,
-                                                   GesValue passed)
+GES_INLINE Next pair_up(Run *run, Next first)
 {
-    ges_store(context, place, ges_retain(passed));
+    run->narrow = false;
+    return first == ONWARD && run->replaced ? ELSEWHERE : first;
 }
 
-/* GCC would merge the steps' like endings, and the processor could no longer tell their jumps
- * apart. */
-#ifndef __clang__
-__attribute__((optimize("no-crossjumping", "no-tree-tail-merge", "no-gcse")))
-#endif
-void ges_interpret(GesMachine *machine)
+/* If the second of two fused steps misses, it needs its operand in its slot after all. */
+GES_INLINE Next unfuse(Run *run, Next second)
 {
-    Run run = {.step = machine->step, .fuel = machine->fuel, .machine = machine};
-    Next next = ONWARD;
-#ifdef GES_SWITCH_DISPATCH
-    unsigned kind = run.step->kind;
-dispatch:
-    switch (kind)
-#else
-    static const void *const labels[GES_STEP_KINDS] = {
-#define FULL(name) &&run_##name,
-#define QUICK FULL
-#define PAIR(first, second) &&run_##first##_then_##second,
-#define FUSED(first, second, side) &&run_##first##_into_##second##_##side,
-#include "vm/steps.def"
-    };
-    if (GES_UNLIKELY(!run.step->code))
-        ges_thread_steps(machine->code, labels);
-    DISPATCH_NEXT();
-#endif
-    {
-#define FULL(name)                                         \
-    CASE(name) next = step_##name(linked(&run, UNLINKED)); \
-    FOLLOW(next);
-#define QUICK FULL
-#define PAIR(first, second)                                                  \
-    CASE(first##_then_##second) next = step_##first(linked(&run, UNLINKED)); \
-    if (GES_LIKELY(next == ONWARD))                                          \
-        next = step_##second(&run);                                          \
-    FOLLOW(next);
-#define FUSED(first, second, side)                                                   \
-    CASE(first##_into_##second##_##side) next = step_##first(linked(&run, PASSING)); \
-    if (GES_LIKELY(next == ONWARD)) {                                                \
-        next = step_##second(linked(&run, AS_##side));                               \
-        if (GES_UNLIKELY(next == NOT_QUICK))                                         \
-            store_passed(context_of(&run), run.step[-1].result,                      \
-                         (GesValue){run.passed.tag, run.passed.bits});               \
-    }                                                                                \
-    FOLLOW(next);
-#include "vm/steps.def"
+    if (GES_UNLIKELY(second == NOT_QUICK))
+        store_in(run, run->step[-1].result, ges_retain(run->passed));
+    return second;
+}
+
+/* A narrow step that meets other operands becomes the wide one for good, and starts again. */
+#define NARROW_AND_WIDE(name, outcome)          \
+    STEP(wide_##name)                           \
+    {                                           \
+        Run run = RUN;                          \
+        Next next = ONWARD;                     \
+        next = (outcome);                       \
+        FOLLOW(next);                           \
+    }                                           \
+    STEP(run_##name)                            \
+    {                                           \
+        Run run = RUN;                          \
+        Next next = ONWARD;                     \
+        run.narrow = true;                      \
+        next = (outcome);                       \
+        if (GES_UNLIKELY(next == TOO_NARROW)) { \
+            run.step = step;                    \
+            GO(step->code = wide_##name);       \
+        }                                       \
+        FOLLOW(next);                           \
     }
 
-leave:
-    machine->step = run.step;
-    machine->fuel = run.fuel;
-}
+#define FULL(name)                           \
+    STEP(run_##name)                         \
+    {                                        \
+        Run run = RUN;                       \
+        const Next next = step_##name(&run); \
+        FOLLOW(next);                        \
+    }
+#define QUICK(name) NARROW_AND_WIDE(name, step_##name(&run))
+#define PAIR(first, second)                                    \
+    NARROW_AND_WIDE(first##_then_##second,                     \
+                    (next = pair_up(&run, step_##first(&run)), \
+                     GES_LIKELY(next == ONWARD) ? step_##second(&run) : next))
+#define FUSED(first, second, side)                                              \
+    NARROW_AND_WIDE(first##_into_##second##_##side,                             \
+                    (next = step_##first(linked(&run, PASSING)),                \
+                     GES_LIKELY(next == ONWARD)                                 \
+                         ? unfuse(&run, step_##second(linked(&run, AS_##side))) \
+                         : next))
+#include "vm/steps.def"
+
+GesStepCode *const ges_step_codes[GES_STEP_KINDS] = {
+#define FULL(name) run_##name,
+#define QUICK FULL
+#define PAIR(first, second) run_##first##_then_##second,
+#define FUSED(first, second, side) run_##first##_into_##second##_##side,
+#include "vm/steps.def"
+};

@@ -4,43 +4,67 @@
 
 #include "vm/run.h"
 
-#define BY(name, condition)                                 \
+GES_INLINE bool integers(const Run *run)
+{
+    return ges_plain_integers(left(run), right(run));
+}
+
+GES_INLINE bool small_integer(const Run *run)
+{
+    return left(run).tag == GES_INTEGER && left(run).bits <= UINT32_MAX;
+}
+
+/* `usual` is what the narrow form takes. */
+#define NARROW_TO(usual)                       \
+    if (run->narrow && GES_UNLIKELY(!(usual))) \
+    return TOO_NARROW
+
+#define BY(name, usual, condition)                          \
     GES_INLINE Next step_##name(Run *run)                   \
     {                                                       \
         GesValue result;                                    \
+        NARROW_TO(usual);                                   \
         return (condition) ? give(run, result) : NOT_QUICK; \
     }
 
-#define ARITHMETIC(name) BY(name, ges_quick_##name(left(run), right(run), &result))
+#define ARITHMETIC(name, usual) BY(name, usual, ges_quick_##name(left(run), right(run), &result))
+#define UNARY(name, usual) BY(name, usual, ges_quick_##name(left(run), &result))
+#define DIVISION(name)                                                                       \
+    BY(name, small_integer(run),                                                             \
+       ges_quick_##name(left(run), run->step->division.divisor, run->step->division.inverse, \
+                        &result))
 
-ARITHMETIC(add)
-ARITHMETIC(subtract)
-ARITHMETIC(multiply)
-ARITHMETIC(divide)
-ARITHMETIC(modulo)
-ARITHMETIC(integer_divide)
-ARITHMETIC(min)
-ARITHMETIC(max)
-ARITHMETIC(share)
-
-#define DIVISION(name)                                                                             \
-    BY(name, ges_quick_##name(left(run), run->step->division.divisor, run->step->division.inverse, \
-                              &result))
-
+ARITHMETIC(add, integers(run))
+ARITHMETIC(subtract, integers(run))
+ARITHMETIC(multiply, integers(run))
+ARITHMETIC(min, integers(run))
+ARITHMETIC(max, integers(run))
+ARITHMETIC(divide, true)
+ARITHMETIC(modulo, true)
+ARITHMETIC(integer_divide, true)
+ARITHMETIC(share, true)
 DIVISION(modulo_by)
 DIVISION(integer_divide_by)
-BY(abs, ges_quick_abs(left(run), &result))
-BY(negate, ges_quick_negate(left(run), &result))
-BY(floor, ges_quick_floor(left(run), &result))
-BY(count, ges_quick_count(left(run), &result))
-BY(clamp, ges_quick_clamp(left(run), right(run), ges_load(run->step->third), &result))
-BY(add_share, ges_quick_add_share(left(run), right(run), 1, &result))
-BY(subtract_share, ges_quick_add_share(left(run), right(run), -1, &result))
+UNARY(abs, left(run).tag == GES_INTEGER)
+UNARY(negate, left(run).tag == GES_INTEGER)
+UNARY(floor, true)
+UNARY(count, true)
+BY(clamp, integers(run) && run->step->third->tag == GES_INTEGER,
+   ges_quick_clamp(left(run), right(run), peek(run->step->third), &result))
+BY(add_share, true, ges_quick_add_share(left(run), right(run), 1, &result))
+BY(subtract_share, true, ges_quick_add_share(left(run), right(run), -1, &result))
 
 GES_INLINE Next step_default(Run *run)
 {
     GesValue result;
     return ges_quick_default(left(run), right(run), &result) ? lend(run, result) : NOT_QUICK;
+}
+
+GES_INLINE Next step_branch(Run *run)
+{
+    const GesValue truth = left(run);
+    return GES_LIKELY(truth.tag == GES_BOOLEAN) ? jump_if(run, truth.bits == run->step->sense)
+                                                : NOT_QUICK;
 }
 
 /* A move, and the jump after it. */
@@ -76,6 +100,7 @@ GES_INLINE Next step_member(Run *run)
 GES_INLINE Next step_axis(Run *run)
 {
     GesValue result;
+    NARROW_TO(ges_is_map_or_record(right(run)));
     return ges_quick_axis(right(run), run->step->axis, &result) ? give(run, result)
                                                                 : step_member(run);
 }
@@ -83,6 +108,7 @@ GES_INLINE Next step_axis(Run *run)
 GES_INLINE Next step_index(Run *run)
 {
     GesValue result;
+    NARROW_TO(left(run).tag == GES_INTEGER);
     return ges_quick_property(context_of(run), left(run), right(run), &result) ? lend(run, result)
                                                                                : NOT_QUICK;
 }
@@ -171,56 +197,41 @@ GES_INLINE Next step_append(Run *run)
     return onward(run);
 }
 
-GES_INLINE Next conclude(Run *run, bool holds, bool stores, bool jumps)
+GES_INLINE Next conclude(Run *run, bool holds, bool jumps)
 {
     const GesValue result = ges_make_boolean(holds != run->step->negated);
     if (!jumps)
         return give(run, result);
-    if (stores)
-        store(run, result);
+    store(run, result);
     return jump_if(run, holds == run->step->sense);
 }
 
-#define COMPARISON_FORM(step, condition, stores, jumps)                       \
-    GES_INLINE Next step(Run *run)                                            \
-    {                                                                         \
-        bool holds = false;                                                   \
-        return (condition) ? conclude(run, holds, stores, jumps) : NOT_QUICK; \
+#define STEP_OF(step, usual, condition, outcome)    \
+    GES_INLINE Next step_##step(Run *run)           \
+    {                                               \
+        bool holds = false;                         \
+        NARROW_TO(usual);                           \
+        return (condition) ? (outcome) : NOT_QUICK; \
     }
 
-#define COMPARISON_BY(name, condition)                      \
-    COMPARISON_FORM(step_##name, condition, true, false)    \
-    COMPARISON_FORM(step_if_##name, condition, false, true) \
-    COMPARISON_FORM(step_##name##_if, condition, true, true)
+#define COMPARED(name) ges_quick_##name(left(run), right(run), &holds)
 
-#define COMPARISON(name) COMPARISON_BY(name, ges_quick_##name(left(run), right(run), &holds))
+#define COMPARISON(name, usual, condition, jumps_on)                        \
+    STEP_OF(name, usual, condition, conclude(run, holds, false))            \
+    STEP_OF(if_##name, usual, condition, jump_if(run, holds == (jumps_on))) \
+    STEP_OF(name##_if, usual, condition, conclude(run, holds, true))
 
-/* A test that only jumps. An order that must hold to jump is turned into one that must not. */
-#define JUMP_UNLESS(step, name, wanted)                                                          \
-    GES_INLINE Next step_##step(Run *run)                                                        \
-    {                                                                                            \
-        bool holds = false;                                                                      \
-        return ges_quick_##name(left(run), right(run), &holds) ? jump_if(run, holds != (wanted)) \
-                                                               : NOT_QUICK;                      \
-    }
-
-JUMP_UNLESS(if_less, less, true)
-JUMP_UNLESS(if_less_or_equal, less_or_equal, true)
-JUMP_UNLESS(if_equal, equal, true)
-JUMP_UNLESS(if_unequal, equal, false)
-
-#define STORING(name)                                                                          \
-    COMPARISON_FORM(step_##name, ges_quick_##name(left(run), right(run), &holds), true, false) \
-    COMPARISON_FORM(step_##name##_if, ges_quick_##name(left(run), right(run), &holds), true, true)
-
-STORING(less)
-STORING(less_or_equal)
-STORING(equal)
-COMPARISON(and)
-COMPARISON(or)
-COMPARISON(check_kinds)
-COMPARISON_BY(not, ges_quick_not(left(run), &holds))
-COMPARISON_BY(has_value, ges_quick_has_value(left(run), &holds))
-COMPARISON_BY(contains, ges_quick_contains(context_of(run), left(run), right(run), &holds))
+/* A test of order or equality that only jumps is turned so that it jumps when it fails. */
+COMPARISON(less, integers(run), COMPARED(less), false)
+COMPARISON(less_or_equal, integers(run), COMPARED(less_or_equal), false)
+COMPARISON(equal, integers(run), COMPARED(equal), false)
+STEP_OF(if_unequal, integers(run), COMPARED(equal), jump_if(run, holds))
+COMPARISON(and, true, COMPARED(and), run->step->sense)
+COMPARISON(or, true, COMPARED(or), run->step->sense)
+COMPARISON(check_kinds, true, COMPARED(check_kinds), run->step->sense)
+COMPARISON(not, true, ges_quick_not(left(run), &holds), run->step->sense)
+COMPARISON(has_value, true, ges_quick_has_value(left(run), &holds), run->step->sense)
+COMPARISON(contains, true, ges_quick_contains(context_of(run), left(run), right(run), &holds),
+           run->step->sense)
 
 #endif

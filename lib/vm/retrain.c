@@ -39,7 +39,7 @@ static GesStepKind suitable_kind(const GesStep *step)
     }
 }
 
-void ges_retrain(GesCode *code, GesStep *step)
+void ges_retrain(GesStep *step)
 {
     const GesStepKind kind =
         step->node->flags & GES_NODE_NUMERIC ? step->single : suitable_kind(step);
@@ -48,5 +48,5 @@ void ges_retrain(GesCode *code, GesStep *step)
     if (kind == step->single)
         return;
     step->single = (uint8_t)kind;
-    ges_rejoin(code, step);
+    ges_rejoin(step);
 }

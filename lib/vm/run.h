@@ -6,7 +6,7 @@
 
 typedef enum Link { UNLINKED, PASSING, AS_LEFT, AS_RIGHT } Link;
 
-/* Everything that takes a Run is inlined into one function, so it lives in machine registers. */
+/* Everything that takes a Run is inlined, so it lives in machine registers. */
 typedef struct Run {
     GesStep *step;
     int64_t fuel;
@@ -15,14 +15,17 @@ typedef struct Run {
      * stored. `link` is a constant wherever it is read, so it costs nothing. */
     GesValue passed;
     Link link;
+    bool narrow; /* a constant too: only the commonest operands are handled, in fewer registers */
+    GesObject *replaced; /* to be dropped before the next step */
 } Run;
 
 typedef enum Next {
-    ONWARD,    /* to the following step */
-    ELSEWHERE, /* to wherever `step` now points */
-    NOT_QUICK, /* nothing has been done */
-    IN_FULL,   /* nor has it, and only the full kind is left to try */
-    LEAVE      /* paused, stopped or ended */
+    ONWARD,     /* to the following step */
+    ELSEWHERE,  /* to wherever `step` now points */
+    NOT_QUICK,  /* nothing has been done */
+    TOO_NARROW, /* nor has it, but the wide form of the step may do it */
+    IN_FULL,    /* nor has it, and only the full kind is left to try */
+    LEAVE       /* paused, stopped or ended */
 } Next;
 
 GES_INLINE GesContext *context_of(const Run *run)
@@ -30,14 +33,20 @@ GES_INLINE GesContext *context_of(const Run *run)
     return &run->machine->context;
 }
 
+/* Unlike ges_load(), this lets the compiler see that two reads agree. */
+GES_INLINE GesValue peek(const GesValue *slot)
+{
+    return (GesValue){slot->tag, slot->bits};
+}
+
 GES_INLINE GesValue left(const Run *run)
 {
-    return run->link == AS_LEFT ? run->passed : ges_load(run->step->left);
+    return run->link == AS_LEFT ? run->passed : peek(run->step->left);
 }
 
 GES_INLINE GesValue right(const Run *run)
 {
-    return run->link == AS_RIGHT ? run->passed : ges_load(run->step->right);
+    return run->link == AS_RIGHT ? run->passed : peek(run->step->right);
 }
 
 /* An operand as a reference of the step's own. */
@@ -53,9 +62,22 @@ GES_INLINE GesValue claim(const Run *run, GesValue *slot)
     return value;
 }
 
-GES_INLINE void store(const Run *run, GesValue value)
+/* At most once in a step. */
+GES_INLINE void store_in(Run *run, GesValue *slot, GesValue value)
 {
-    ges_store(context_of(run), run->step->result, value);
+    if (GES_UNLIKELY(ges_is_counted(*slot))) {
+        GesObject *old = ges_object_of(*slot);
+        if (old->count > 1)
+            old->count--;
+        else
+            run->replaced = old;
+    }
+    ges_put(slot, value);
+}
+
+GES_INLINE void store(Run *run, GesValue value)
+{
+    store_in(run, run->step->result, value);
 }
 
 GES_INLINE Next onward(Run *run)

@@ -170,6 +170,11 @@ static GesStepKind quick_kind(const GesCode *code, const GesNode *node, GesStep 
         return GES_STEP_choose;
     if (node->action == GES_ACT_OPERATE)
         return quick_operation(flow, node, step);
+    if (node->action == GES_ACT_TEST &&
+        !(node->jumps_on & GES_ON_TRUE) != !(node->jumps_on & GES_ON_FALSE)) {
+        step->sense = node->jumps_on & GES_ON_TRUE;
+        return GES_STEP_branch;
+    }
     if (node->action == GES_ACT_NEXT)
         return GES_STEP_advance;
     if (node->action == GES_ACT_UNPACK && node->count == 3) {
@@ -224,25 +229,16 @@ static void join_steps(GesStep *steps, uint32_t count)
         const Side side = passing_side(step);
         const GesStepKind fused = side ? joint_kind(step, side) : 0;
         const GesStepKind kind = fused || next_is_fused ? fused : joint_kind(step, SIDE_NONE);
-        step->kind = (uint16_t)(kind ? kind : step->single);
+        step->code = ges_step_codes[kind ? kind : step->single];
         next_is_fused = fused;
     }
 }
 
-void ges_thread_steps(GesCode *code, const void *const *labels)
-{
-    code->labels = labels;
-    for (uint32_t at = 0; at < code->flow.node_count; at++)
-        code->steps[at].code = labels[code->steps[at].kind];
-}
-
 /* An operation is never the last step of its unit, so these stay within that. */
-void ges_rejoin(GesCode *code, GesStep *step)
+void ges_rejoin(GesStep *step)
 {
     GesStep *first = step->node->entry ? step : step - 1;
     join_steps(first, (uint32_t)(step + 2 - first));
-    for (; code->labels && first <= step; first++)
-        first->code = code->labels[first->kind];
 }
 
 /* Tags that are all constants are put in order once. */
@@ -283,8 +279,8 @@ static void make_step(GesMachine *machine, GesCode *code, uint32_t at, bool inst
                   .operation = ges_operation(node->operation),
                   .node = node,
                   .clock = node->clock};
-    step->kind = step->single =
-        (uint8_t)(instrumented ? GES_STEP_instrumented : quick_kind(code, node, step));
+    step->single = (uint8_t)(instrumented ? GES_STEP_instrumented : quick_kind(code, node, step));
+    step->code = ges_step_codes[step->single];
     step->fallback =
         node->action == GES_ACT_OPERATE && !instrumented ? GES_STEP_retrain : step->full;
     if (node->action == GES_ACT_SEND && (step->site = GES_ARENA_NEW(&code->arena, GesSendSite, 1)))
@@ -322,7 +318,7 @@ bool ges_translate(GesMachine *machine, const GesLayout *layout, GesCode *code)
 bool ges_attach_native(GesCode *code, const GesNativeProgram *native)
 {
     const GesFlow *flow = &code->flow;
-    if (flow->node_count && code->steps[0].kind == GES_STEP_instrumented)
+    if (flow->node_count && code->steps[0].single == GES_STEP_instrumented)
         return true;
     if (native->fingerprint != ges_flow_fingerprint(flow))
         return false;
@@ -334,10 +330,10 @@ bool ges_attach_native(GesCode *code, const GesNativeProgram *native)
              left--, step++) {
             step->unit = unit;
             step->fallback = step->full;
-            step->kind = step->node->entry ? GES_STEP_native
-                         : step->single == GES_STEP_loop || step->single == GES_STEP_choose
-                             ? step->full
-                             : step->single;
+            const bool runs_on = step->single == GES_STEP_loop || step->single == GES_STEP_choose;
+            step->code = ges_step_codes[step->node->entry ? GES_STEP_native
+                                        : runs_on         ? step->full
+                                                          : step->single];
         }
     }
     return true;

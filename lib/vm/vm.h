@@ -28,16 +28,14 @@ typedef struct GesCode {
     GesImport *imports; /* by binding; the host fills them in */
     /* Room for the operands of any one node. */
     GesValue *operands;
-    const void *const *labels; /* of each kind of step, once the interpreter has run */
 } GesCode;
 
 /* `*code` has its arena and is otherwise zero. It is to be dropped whatever the outcome. */
 bool ges_translate(GesMachine *machine, const GesLayout *layout, GesCode *code);
 /* Hands over to generated code at each entry. False if it was not made from this flow. */
 bool ges_attach_native(GesCode *code, const GesNativeProgram *native);
-void ges_thread_steps(GesCode *code, const void *const *labels);
 /* Joins a step with its neighbours again, after its kind has changed. */
-void ges_rejoin(GesCode *code, GesStep *step);
+void ges_rejoin(GesStep *step);
 void ges_code_drop(GesContext *context, GesCode *code);
 
 typedef enum GesOutcome { GES_HANDLER_ENDED, GES_HANDLER_PAUSED, GES_HANDLER_STOPPED } GesOutcome;
@@ -53,8 +51,14 @@ typedef struct GesEntry {
 
 GesEntry ges_entry_of(GesCode *code, uint32_t binding);
 
+extern GesStepCode *const ges_step_codes[GES_STEP_KINDS];
+
 /* Runs steps from the machine's own until it pauses, stops or ends. */
-void ges_interpret(GesMachine *machine);
+GES_INLINE void ges_interpret(GesMachine *machine)
+{
+    for (GesStepCode *code = machine->step->code; code;)
+        code = code(machine->step, machine, machine->fuel).code;
+}
 
 GES_INLINE bool ges_can_go_on(const GesMachine *machine)
 {

@@ -19,9 +19,19 @@ typedef struct GesSendSite {
     GesRouteCache cache;
 } GesSendSite;
 
+struct GesStep;
+struct GesMachine;
+
+/* What runs a kind of step. It gives the code to go on with, or NULL once the handler has left. */
+typedef struct GesOnward GesOnward;
+typedef GesOnward GesStepCode(struct GesStep *step, struct GesMachine *machine, int64_t fuel);
+struct GesOnward {
+    GesStepCode *code;
+};
+
 /* One node of the flow, made ready for the interpreter. */
 typedef struct GesStep {
-    const void *code; /* where the interpreter runs its kind; it fills this in itself */
+    GesStepCode *code;               /* runs it quickly, and perhaps with the step after it */
     GesValue *result, *left, *right; /* slots, or NULL */
     struct GesStep *target;
     int64_t toll;
@@ -35,8 +45,7 @@ typedef struct GesStep {
         const GesValue *third;
     };
     int32_t clock;
-    uint16_t kind;    /* how to run it: quickly, and perhaps with the steps after it */
-    uint8_t single;   /* how to run it alone */
+    uint8_t single;   /* the kind that runs it alone */
     uint8_t full;     /* and whatever its operands */
     uint8_t fallback; /* where a miss goes: to that, or first to be retrained */
     uint8_t tries;
@@ -67,6 +76,8 @@ typedef struct GesMachine {
     const char *handler_name;
     GesValue suspended; /* a list with the frames of each `parse` that awaits a constructor */
     GesSendHook *send;
+    GesObject *replaced; /* by the last step, and still to be dropped */
+    GesStepCode *after_drop;
     GesInstruments instruments;
 } GesMachine;
 
