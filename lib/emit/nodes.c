@@ -96,16 +96,17 @@ static void emit_finish(GesEmitter *emitter)
 static void emit_unpack(GesEmitter *emitter)
 {
     const GesNode *node = emitter->node;
-    const bool quick = node->count == 3 && !repeats_operand(node, 1) && !repeats_operand(node, 2);
+    bool quick = node->count >= 3 && node->count <= 1 + GES_MOST_QUICK_COMPONENTS;
+    for (uint32_t i = 1; quick && i < node->count; i++)
+        quick = !repeats_operand(node, i);
     if (quick) {
         ges_line(emitter,
-                 "if (GES_LIKELY(holds = ges_quick_pair(context, v%" PRIu32
-                 ", &result, &second))) {",
-                 held_slot(emitter));
-        ges_line(emitter, "ges_retain(result), ges_retain(second);");
+                 "if (GES_LIKELY(holds = ges_quick_unpack(context, v%" PRIu32 ", items, %" PRIu32
+                 "))) {",
+                 held_slot(emitter), node->count - 1);
         ges_drop_operands(emitter, 0);
-        ges_line(emitter, "%s = result, %s = second;", ges_operand(emitter, 1).text,
-                 ges_operand(emitter, 2).text);
+        for (uint32_t i = 1; i < node->count; i++)
+            ges_line(emitter, "%s = items[%" PRIu32 "];", ges_operand(emitter, i).text, i - 1);
         ges_line(emitter, "} else {");
     }
     emit_through_slots(emitter, "holds = ges_run_unpack(machine);");

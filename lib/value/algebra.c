@@ -167,7 +167,6 @@ GesValue ges_op_intersect(GesContext *context, GesValue left, GesValue right)
 
 GesValue ges_op_zip(GesContext *context, GesValue left, GesValue right)
 {
-    static const char *const keys[] = {"left", "right"};
     if (ges_kind_of(left) != GES_LIST || ges_kind_of(right) != GES_LIST)
         return GES_NOTHING_VALUE;
     const GesList *a = ges_list_of(left);
@@ -175,10 +174,8 @@ GesValue ges_op_zip(GesContext *context, GesValue left, GesValue right)
     const uint32_t count = a->length < b->length ? a->length : b->length;
     const GesValue pairs =
         ges_spend(context, UINT64_C(4) * count) ? ges_make_list(context, count) : GES_NOTHING_VALUE;
-    GesValue shape = GES_NOTHING_VALUE;
     for (uint32_t i = 0; i < count && !context->stop; i++)
-        ges_list_put(pairs, ges_make_pair(context, &shape, keys, a->items[i], b->items[i]));
-    ges_drop(context, shape);
+        ges_list_put(pairs, ges_make_pair(context, GES_ZIPPED, a->items[i], b->items[i]));
     return pairs;
 }
 

@@ -67,6 +67,7 @@ void ges_context_forget(GesContext *context)
         ges_store(context, &context->text_indexes[i].text, GES_NOTHING_VALUE);
         ges_store(context, &context->text_indexes[i].offsets, GES_NOTHING_VALUE);
     }
+    ges_release_slots(context, context->pair_shapes, GES_COUNT_OF(context->pair_shapes));
 }
 
 void ges_context_drop(GesContext *context)

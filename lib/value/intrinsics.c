@@ -28,13 +28,17 @@ static double angle(GesValue value)
     return ges_unit(value) == GES_UNIT_DEGREE ? to_radians(value) : plain(value);
 }
 
-static double wrapped(double number)
+static GesValue wrapped(GesValue value)
 {
-    /* Whole degrees are the usual kind, and far quicker to reduce. */
-    const int32_t whole = fabs(number) < 1e9 ? (int32_t)number : 0;
-    const double rest = whole == number ? whole % 360 : fmod(number, 360);
+    int64_t whole = 0;
+    if ((value.tag == GES_INTEGER ||
+         value.tag == ges_tag_with_unit(GES_INTEGER, GES_UNIT_DEGREE)) &&
+        value.bits + INT32_MAX <= UINT32_MAX &&
+        ges_integer_modulo(ges_integer_of(value), 360, &whole))
+        return ges_make_quantity(whole, GES_UNIT_DEGREE);
+    const double rest = fmod(degrees(value), 360);
     /* A tiny negative rest would round up to a whole turn. */
-    return rest < 0 ? fmod(rest + 360, 360) : rest;
+    return ges_make_number(rest < 0 ? fmod(rest + 360, 360) : rest, GES_UNIT_DEGREE);
 }
 
 /* The C library's roundings to even depend on the rounding mode, which the embedder owns. */
@@ -75,7 +79,7 @@ INTRINSIC(round_half_up, rounded(operand, round))
 INTRINSIC(round_half_down, rounded(operand, round_half_down))
 INTRINSIC(to_radians, ges_make_number(to_radians(operand), GES_UNIT_NONE))
 INTRINSIC(from_radians, ges_make_number(plain(operand) / PI * 180, GES_UNIT_DEGREE))
-INTRINSIC(wrap_degree, ges_make_number(wrapped(degrees(operand)), GES_UNIT_DEGREE))
+INTRINSIC(wrap_degree, wrapped(operand))
 INTRINSIC(sin, ges_make_number(sin(angle(operand)), GES_UNIT_NONE))
 INTRINSIC(cos, ges_make_number(cos(angle(operand)), GES_UNIT_NONE))
 INTRINSIC(tan, ges_make_number(tan(angle(operand)), GES_UNIT_NONE))

@@ -24,14 +24,11 @@ GesIterator *ges_new_iterator(GesContext *context, GesIteration iteration, size_
     return iterator;
 }
 
-/* Takes `source`. The second part is for whatever the iteration wants to keep. */
+/* Takes `source`. */
 static GesValue over(GesContext *context, GesIteration iteration, GesValue source, int64_t length,
                      const GesValue *items)
 {
-    GesIterator *iterator =
-        ges_is_nothing(source)
-            ? NULL
-            : ges_new_iterator(context, iteration, iteration == GES_OVER_ENTRIES ? 2 : 1);
+    GesIterator *iterator = ges_is_nothing(source) ? NULL : ges_new_iterator(context, iteration, 1);
     if (!iterator) {
         ges_drop(context, source);
         return GES_NOTHING_VALUE;
@@ -122,7 +119,7 @@ GES_INLINE GesValue next_of_one_source(GesContext *context, GesIterator *iterato
         return ges_range_item(ges_range_of(iterator->parts[0]), at);
     const GesMap *map = ges_map_of(iterator->parts[0]);
     return ges_require_within(context, GES_MAX_GENERATED_COLLECTION_ITEMS, 2)
-               ? ges_make_entry(context, &iterator->parts[1], map->shape->keys[at], map->values[at])
+               ? ges_make_pair(context, GES_ENTRY, map->shape->keys[at], map->values[at])
                : GES_NOTHING_VALUE;
 }
 

@@ -128,7 +128,8 @@ __attribute__((flatten)) GesValue ges_make_map(GesContext *context, size_t capac
     return ges_wrap(GES_MAP, new_map(context, new_shape(context, NULL, capacity), NULL, capacity));
 }
 
-GesValue ges_make_shaped_map(GesContext *context, GesShape *shape)
+/* Its values are all nothing. */
+static GesValue shaped_map(GesContext *context, GesShape *shape)
 {
     ges_retain_object(&shape->object);
     return ges_wrap(GES_MAP, new_map(context, shape, NULL, shape->length));
@@ -368,34 +369,28 @@ GesValue ges_map_retyped(GesContext *context, GesValue map, GesValue type_name)
     return ges_wrap(ges_is_nothing(type_name) ? GES_MAP : GES_RECORD, copy);
 }
 
-/* `*shape` starts as nothing and keeps the shape for the next pair. */
-GesValue ges_make_pair(GesContext *context, GesValue *shape, const char *const keys[2],
-                       GesValue first, GesValue second)
+GesValue ges_make_pair(GesContext *context, GesPairing pairing, GesValue first, GesValue second)
 {
-    if (ges_is_nothing(*shape)) {
-        const GesValue texts[] = {ges_make_short_text(keys[0], strlen(keys[0])),
-                                  ges_make_short_text(keys[1], strlen(keys[1]))};
-        *shape = ges_make_shape(context, texts, 2);
+    GesValue *shape = &context->pair_shapes[pairing];
+    if (GES_UNLIKELY(ges_is_nothing(*shape))) {
+        const GesValue keys[][2] = {{GES_SHORT_LITERAL("key"), GES_SHORT_LITERAL("value")},
+                                    {GES_SHORT_LITERAL("left"), GES_SHORT_LITERAL("right")}};
+        *shape = ges_make_shape(context, keys[pairing], 2);
     }
-    const GesValue pair =
-        ges_is_nothing(*shape) ? *shape : ges_make_shaped_map(context, ges_pointer_of(*shape));
-    if (!ges_is_nothing(pair)) {
-        ges_map_of(pair)->values[0] = ges_retain(first);
-        ges_map_of(pair)->values[1] = ges_retain(second);
+    GesMap *pair =
+        !ges_is_nothing(*shape) && ges_spend(context, 2) ? ges_begin_map(context, *shape, 2) : NULL;
+    if (pair) {
+        ges_put(&pair->values[0], ges_retain(first));
+        ges_put(&pair->values[1], ges_retain(second));
+        pair->values[2] = GES_NOTHING_VALUE;
     }
-    return pair;
-}
-
-GesValue ges_make_entry(GesContext *context, GesValue *shape, GesValue key, GesValue value)
-{
-    static const char *const keys[] = {"key", "value"};
-    return ges_make_pair(context, shape, keys, key, value);
+    return ges_wrap(GES_MAP, pair);
 }
 
 /* The operands are the values in key order, the type name or nothing, and the shape. */
 GesValue ges_op_map(GesContext *context, const GesValue *operands, size_t count)
 {
-    const GesValue map = ges_make_shaped_map(context, ges_pointer_of(operands[count - 1]));
+    const GesValue map = shaped_map(context, ges_pointer_of(operands[count - 1]));
     for (size_t i = 0; i + 1 < count && !ges_is_nothing(map); i++)
         ges_map_of(map)->values[i] = ges_retain(operands[i]);
     return ges_is_nothing(operands[count - 2]) ? map : ges_rekind(map, GES_RECORD);
@@ -417,11 +412,9 @@ static GesValue project(GesContext *context, GesValue operand, Projection projec
     ges_spend(context, map->shape->length * ges_reach_cost(map->shape->length));
     const GesValue list = ges_copy_items(
         context, projection == KEYS ? map->shape->keys : map->values, map->shape->length, 0);
-    GesValue shape = GES_NOTHING_VALUE;
     for (uint32_t i = 0; projection == ENTRIES && i < map->shape->length && !context->stop; i++)
         ges_store(context, &ges_list_of(list)->items[i],
-                  ges_make_entry(context, &shape, map->shape->keys[i], map->values[i]));
-    ges_drop(context, shape);
+                  ges_make_pair(context, GES_ENTRY, map->shape->keys[i], map->values[i]));
     ges_drop(context, fields);
     return list;
 }

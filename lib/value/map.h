@@ -6,8 +6,6 @@
 
 /* An empty map with room for `capacity` entries, or nothing after a stop. */
 GesValue ges_make_map(GesContext *context, size_t capacity);
-/* A map of the sorted `shape` whose values are all nothing. */
-GesValue ges_make_shaped_map(GesContext *context, GesShape *shape);
 /* The sorted shape that has the texts in `keys`, as a GES_PART. */
 GesValue ges_make_shape(GesContext *context, const GesValue *keys, size_t count);
 
@@ -29,10 +27,10 @@ const GesMap *ges_sorted_map(GesContext *context, GesValue map);
 GesValue ges_fields_of(GesContext *context, GesValue value);
 /* A map with the entries of a map or record, or with a `type_name` a record. */
 GesValue ges_map_retyped(GesContext *context, GesValue map, GesValue type_name);
-/* A map of two entries whose keys are short and in order. Borrows the values. */
-GesValue ges_make_pair(GesContext *context, GesValue *shape, const char *const keys[2],
-                       GesValue first, GesValue second);
-GesValue ges_make_entry(GesContext *context, GesValue *shape, GesValue key, GesValue value);
+
+/* A map of `key` and `value`, or of `left` and `right`. Borrows the two. */
+typedef enum GesPairing { GES_ENTRY, GES_ZIPPED } GesPairing;
+GesValue ges_make_pair(GesContext *context, GesPairing pairing, GesValue first, GesValue second);
 
 GES_INLINE GesValue ges_type_name_of(GesValue record)
 {

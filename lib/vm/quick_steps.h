@@ -168,15 +168,27 @@ GES_INLINE Next step_advance(Run *run)
     return jump_if(run, !more);
 }
 
+/* The first component goes to the right slot, the last to the result, and a middle one to the
+ * third. */
+GES_INLINE Next unpack(Run *run, uint32_t count)
+{
+    GesValue items[GES_MOST_QUICK_COMPONENTS];
+    if (!ges_quick_unpack(context_of(run), left(run), items, count))
+        return NOT_QUICK;
+    ges_store(context_of(run), run->step->right, items[0]);
+    if (count == 3)
+        ges_store(context_of(run), run->step->third, items[1]);
+    return give(run, items[count - 1]);
+}
+
 GES_INLINE Next step_pair(Run *run)
 {
-    GesValue first;
-    GesValue second;
-    if (!ges_quick_pair(context_of(run), left(run), &first, &second))
-        return NOT_QUICK;
-    ges_retain(second);
-    ges_store(context_of(run), run->step->right, ges_retain(first));
-    return give(run, second);
+    return unpack(run, 2);
+}
+
+GES_INLINE Next step_triple(Run *run)
+{
+    return unpack(run, 3);
 }
 
 /* A jump back to the head of a loop, and that head. */

@@ -164,7 +164,7 @@ static bool only_jumps(const GesNode *node)
 static GesStepKind quick_kind(const GesCode *code, const GesNode *node, GesStep *step)
 {
     const GesFlow *flow = &code->flow;
-    if (node->action == GES_ACT_OPERATE && node->count == 3)
+    if ((node->action == GES_ACT_OPERATE || node->action == GES_ACT_UNPACK) && node->count >= 3)
         step->third = slot_of(code, node->operands[2]);
     if (node->action == GES_ACT_MOVE && only_jumps(node + 1) && !goes_round(flow, node + 1))
         return GES_STEP_choose;
@@ -177,10 +177,10 @@ static GesStepKind quick_kind(const GesCode *code, const GesNode *node, GesStep 
     }
     if (node->action == GES_ACT_NEXT)
         return GES_STEP_advance;
-    if (node->action == GES_ACT_UNPACK && node->count == 3) {
+    if (node->action == GES_ACT_UNPACK && (node->count == 3 || node->count == 4)) {
         step->right = slot_of(code, node->operands[1]);
-        step->result = slot_of(code, node->operands[2]);
-        return GES_STEP_pair;
+        step->result = slot_of(code, node->operands[node->count - 1]);
+        return node->count == 3 ? GES_STEP_pair : GES_STEP_triple;
     }
     if (node->action == GES_ACT_ADD && node->detail == GES_LIST_BUILDER)
         return GES_STEP_append;

@@ -82,6 +82,7 @@ typedef struct GesContext {
     bool drew;
     GesScopes scopes;
     GesTextIndex text_indexes[2];
+    GesValue pair_shapes[2]; /* of entries and of what `zip` makes, once they are needed */
     GesHost *host;
     /* Hears of a limit that does not stop the handler. Without it, such a limit stops too. */
     void (*notice)(GesHost *host, const GesLimitEvent *event);

@@ -91,38 +91,43 @@ GES_INLINE GesIterator *ges_simple_child(const GesValue *parts)
                                                                                           : NULL;
 }
 
-/* The next pair of two sources or the next entry of a map, if there is one. Both are borrowed. */
-GES_INLINE bool ges_quick_pair(GesContext *context, GesValue value, GesValue *first,
-                               GesValue *second)
+enum { GES_MOST_QUICK_COMPONENTS = 3 };
+
+/* The next entry of a map, or the next items of `count` sources, if there are any. */
+GES_INLINE bool ges_quick_unpack(GesContext *context, GesValue value, GesValue *items,
+                                 uint32_t count)
 {
     GesIterator *iterator = ges_pointer_of(value);
-    if (value.tag != (GES_ITERATOR | GES_COUNTED) || !iterator->remaining || !context->loops)
+    if (GES_UNLIKELY(value.tag != (GES_ITERATOR | GES_COUNTED) || !iterator->remaining ||
+                     !context->loops))
         return false;
-    if (iterator->iteration == GES_OVER_ENTRIES) {
+    if (count == 2 && iterator->iteration == GES_OVER_ENTRIES) {
         const GesMap *map = ges_map_of(iterator->parts[0]);
-        *first = ges_load(&map->shape->keys[iterator->cursor]);
-        *second = ges_load(&map->values[iterator->cursor++]);
+        items[0] = ges_retain(ges_load(&map->shape->keys[iterator->cursor]));
+        items[1] = ges_retain(ges_load(&map->values[iterator->cursor++]));
         iterator->remaining--;
         context->loops--;
         return true;
     }
     const bool lockstep = iterator->iteration == GES_OVER_LOCKSTEP;
-    if ((!lockstep && iterator->iteration != GES_OVER_CARTESIAN) || !iterator->cursor ||
-        iterator->part_count != 2 * GES_TUPLE_PARTS || context->work < 2)
+    if (GES_UNLIKELY(
+            (!lockstep && (iterator->iteration != GES_OVER_CARTESIAN || !iterator->cursor)) ||
+            iterator->part_count != count * GES_TUPLE_PARTS || context->work < count))
         return false;
-    GesValue *outer = iterator->parts;
-    GesValue *inner = outer + GES_TUPLE_PARTS;
-    GesIterator *child = ges_simple_child(inner);
-    if (!child || (lockstep && !ges_simple_child(outer)))
+    /* A source that moves on at every step has no need to remember its item. */
+    const GesValue *parts = iterator->parts;
+    GesIterator *last = ges_simple_child(&parts[(count - 1) * GES_TUPLE_PARTS]);
+    for (uint32_t i = 0; lockstep && i + 1 < count; i++)
+        last = ges_simple_child(&parts[i * GES_TUPLE_PARTS]) ? last : NULL;
+    if (GES_UNLIKELY(!last))
         return false;
-    if (lockstep)
-        ges_store(context, &outer[GES_TUPLE_CURRENT],
-                  ges_simple_next(ges_pointer_of(outer[GES_TUPLE_CHILD])));
-    *first = ges_load(&outer[GES_TUPLE_CURRENT]);
-    *second = ges_simple_next(child);
-    ges_store(context, &inner[GES_TUPLE_CURRENT], *second);
-    context->work -= 2;
+    context->work -= count;
     context->loops--;
+#pragma GCC unroll 2
+    for (uint32_t i = 0; i + 1 < count; i++, parts += GES_TUPLE_PARTS)
+        items[i] = lockstep ? ges_simple_next(ges_pointer_of(parts[GES_TUPLE_CHILD]))
+                            : ges_retain(ges_load(&parts[GES_TUPLE_CURRENT]));
+    items[count - 1] = ges_simple_next(last);
     return true;
 }
 

@@ -42,7 +42,7 @@ typedef struct GesStep {
         } division;
         uint64_t kinds; /* that a cast leaves as they are */
         GesSendSite *site;
-        const GesValue *third;
+        GesValue *third;
     };
     int32_t clock;
     uint8_t single;   /* the kind that runs it alone */
