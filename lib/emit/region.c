@@ -2,7 +2,10 @@
  *
  * Inside it integers, doubles and vectors are plain C locals, and parts of
  * containers are borrowed. It changes nothing until it leaves, so a failed
- * guard simply goes to the general code for the same nodes. */
+ * guard simply goes to the general code for the same nodes.
+ *
+ * One that begins at the head of a loop goes round by itself. A failed guard
+ * then leaves as things were when the turn began, and so does the loop's end. */
 #include <inttypes.h>
 
 #include "emit/terms.h"
@@ -12,10 +15,13 @@ enum { LONGEST_REGION = 160 };
 typedef struct GesRegion {
     GesEmitter *emitter;
     uint32_t first, end;
+    GesPhrase fallback;
+    bool loops, goes_round; /* it begins at the head of a loop, and has a way back there */
     bool reached[LONGEST_REGION], jumped_to[LONGEST_REGION];
     GesTerm terms[LONGEST_REGION];
     GesHeld before[LONGEST_REGION][GES_MOST_SLOTS];
     GesHeld after[GES_MOST_SLOTS]; /* the current node */
+    GesHeld again[GES_MOST_SLOTS]; /* where the ways back to the head meet */
 } GesRegion;
 
 GesRegion *ges_new_region(GesArena *arena)
@@ -27,7 +33,7 @@ static GesScene visit(GesRegion *region, uint32_t at)
 {
     region->emitter->at = at;
     region->emitter->node = &region->emitter->flow->nodes[at];
-    return (GesScene){region->emitter, region->before[at - region->first], region->first};
+    return (GesScene){region->emitter, region->before[at - region->first], region->fallback.text};
 }
 
 static void find_after(GesRegion *region)
@@ -42,21 +48,30 @@ static void find_after(GesRegion *region)
 
 static bool stays_inside(const GesRegion *region, uint32_t target)
 {
-    return target > region->emitter->at && target < region->end;
+    return (target > region->emitter->at && target < region->end) ||
+           (region->loops && target == region->first);
+}
+
+/* The head of a loop does not jump, but leaves its end to the general code. */
+static bool jumps(const GesNode *node)
+{
+    return node->jump.node != GES_NO_NODE && node->action != GES_ACT_NEXT;
 }
 
 /* Where two ways meet. False if one has an unboxed vector, and the other probably has none. */
-static bool meet(GesHeld *held, GesHeld other)
+static bool meet(GesHeld *held, GesHeld other, bool at_head)
 {
     if (held->holding == GES_AS_IT_WAS && other.holding == GES_AS_IT_WAS)
         return true;
     const GesType type = held->holding == GES_AS_IT_WAS   ? other.type
                          : other.holding == GES_AS_IT_WAS ? held->type
                                                           : ges_common_type(held->type, other.type);
+    const bool untouched = held->holding == GES_AS_IT_WAS || other.holding == GES_AS_IT_WAS;
     const int unboxed = (held->holding == GES_UNBOXED) + (other.holding == GES_UNBOXED);
     if (!type.kind && (ges_is_unboxed_triple(*held) || ges_is_unboxed_triple(other)))
         return false;
-    const bool worthwhile = type.kind && unboxed > (type.kind == GES_INTEGER);
+    const bool worthwhile =
+        type.kind && unboxed > (type.kind == GES_INTEGER && !(at_head && untouched));
     *held = (GesHeld){worthwhile ? GES_UNBOXED : GES_BORROWED, type};
     return true;
 }
@@ -66,16 +81,18 @@ static void plan_edge(GesRegion *region, uint32_t target)
     const GesEmitter *emitter = region->emitter;
     if (!stays_inside(region, target))
         return;
-    const uint32_t index = target - region->first;
+    const bool at_head = target == region->first;
+    GesHeld *there = at_head ? region->again : region->before[target - region->first];
+    bool *reached = at_head ? &region->goes_round : &region->reached[target - region->first];
     for (uint32_t i = 0; i < emitter->unit->slot_count; i++) {
         if (!ges_is_live(&emitter->liveness, target, emitter->unit->first_slot + i))
-            region->before[index][i] = (GesHeld){GES_AS_IT_WAS, GES_UNTYPED};
-        else if (!region->reached[index])
-            region->before[index][i] = region->after[i];
-        else if (!meet(&region->before[index][i], region->after[i]))
+            there[i] = (GesHeld){GES_AS_IT_WAS, GES_UNTYPED};
+        else if (!*reached)
+            there[i] = region->after[i];
+        else if (!meet(&there[i], region->after[i], at_head))
             region->end = target;
     }
-    region->reached[index] = true;
+    *reached = true;
 }
 
 /* A region ends where anything else comes in, so that another can begin there. */
@@ -100,32 +117,57 @@ static bool plan(GesRegion *region)
     unsigned gain = 0;
     memset(region->reached, 0, sizeof region->reached);
     memset(region->jumped_to, 0, sizeof region->jumped_to);
-    memset(region->before[0], 0, sizeof region->before[0]);
     region->reached[0] = true;
+    region->goes_round = false;
     for (uint32_t at = region->first; at < region->end; at++) {
         if (!region->reached[at - region->first])
             continue;
         const GesScene scene = visit(region, at);
         const GesTerm term = region->terms[at - region->first] = ges_plan_term(&scene);
-        if (term.way == GES_NO_WAY) {
+        if (term.way == GES_NO_WAY || (term.way == GES_BY_TURN && at > region->first)) {
             region->end = at;
             break;
         }
         gain += term.way == GES_BY_FORMULA ? 2 : term.way >= GES_BY_QUICK;
         find_after(region);
         plan_edge(region, emitter->node->next.node);
-        plan_edge(region, emitter->node->jump.node);
+        if (jumps(emitter->node))
+            plan_edge(region, emitter->node->jump.node);
     }
-    return gain >= 2;
+    return region->end > region->first && (region->loops ? region->goes_round : gain >= 2);
+}
+
+/* Plans a loop until what its turns begin with holds all that they end with. */
+static bool plan_loop(GesRegion *region)
+{
+    enum { MOST_PLANS = 6 };
+    const GesFlowUnit *unit = region->emitter->unit;
+    const uint32_t iterator = ges_slot_of(region->emitter->flow->nodes[region->first].operands[0]);
+    for (unsigned plans = 0; plans < MOST_PLANS && plan(region); plans++) {
+        bool settled = true;
+        for (uint32_t i = 0; i < unit->slot_count; i++) {
+            GesHeld *held = &region->before[0][i];
+            const GesHeld was = *held;
+            if (!meet(held, region->again[i], true))
+                return false;
+            settled &= memcmp(held, &was, sizeof was) == 0;
+        }
+        if (settled)
+            return region->before[0][iterator - unit->first_slot].holding == GES_AS_IT_WAS;
+    }
+    return false;
 }
 
 /* The results are made references before the values that they may be borrowed from are dropped. */
 static void commit(const GesRegion *region, uint32_t target)
 {
     GesEmitter *emitter = region->emitter;
-    const GesScene scene = {emitter, region->after, region->first};
+    const GesScene scene = {emitter, region->after, region->fallback.text};
     const uint32_t first = emitter->unit->first_slot;
     const uint32_t end = first + emitter->unit->slot_count;
+    if (region->loops)
+        ges_line(emitter, "ges_end_turns(context, v%" PRIu32 ", &turns);",
+                 ges_slot_of(emitter->flow->nodes[region->first].operands[0]));
     ges_line(emitter, "fuel += toll;");
     for (uint32_t slot = first; slot < end; slot++) {
         const GesHeld held = region->after[slot - first];
@@ -150,27 +192,37 @@ static void commit(const GesRegion *region, uint32_t target)
     }
 }
 
-static void emit_edge(GesRegion *region, GesEdge edge, bool jumps)
+/* From how things are held after the current node, to how `target` wants them. */
+static void convert(const GesRegion *region, uint32_t target)
+{
+    const GesFlowUnit *unit = region->emitter->unit;
+    const GesScene scene = {region->emitter, region->after, region->fallback.text};
+    const GesHeld *wanted = region->before[target - region->first];
+    for (uint32_t i = 0; i < unit->slot_count; i++)
+        if (wanted[i].holding != GES_AS_IT_WAS)
+            ges_emit_copy(&scene, unit->first_slot + i, wanted[i], unit->first_slot + i);
+}
+
+static void emit_edge(GesRegion *region, GesEdge edge, bool jumping)
 {
     GesEmitter *emitter = region->emitter;
     if (!stays_inside(region, edge.node)) {
         ges_line(emitter, "{");
+        if (region->loops)
+            ges_line(emitter, "ges_pass_turn(&turns);");
         commit(region, edge.node);
         ges_emit_goto(emitter, edge);
         ges_line(emitter, "}");
         return;
     }
-    const GesScene scene = {emitter, region->after, region->first};
-    const GesHeld *wanted = region->before[edge.node - region->first];
-    for (uint32_t i = 0; i < emitter->unit->slot_count; i++)
-        if (wanted[i].holding != GES_AS_IT_WAS)
-            ges_emit_copy(&scene, emitter->unit->first_slot + i, wanted[i],
-                          emitter->unit->first_slot + i);
+    convert(region, edge.node);
     if (edge.cost)
         ges_line(emitter, "toll += %" PRId32 ";", edge.cost);
-    if (jumps)
+    if (edge.node == region->first)
+        ges_line(emitter, "fuel += toll, ges_pass_turn(&turns);");
+    if (jumping)
         ges_line(emitter, "goto typed_%" PRIu32 ";", edge.node);
-    region->jumped_to[edge.node - region->first] |= jumps;
+    region->jumped_to[edge.node - region->first] |= jumping && edge.node != region->first;
 }
 
 static void emit_node(GesRegion *region, uint32_t at)
@@ -186,7 +238,7 @@ static void emit_node(GesRegion *region, uint32_t at)
         emit_edge(region, node->jump, true);
         return;
     }
-    if (node->jump.node != GES_NO_NODE) {
+    if (jumps(node)) {
         ges_line(emitter, "if (%s) {", condition.text);
         emit_edge(region, node->jump, true);
         ges_line(emitter, "}");
@@ -194,18 +246,70 @@ static void emit_node(GesRegion *region, uint32_t at)
     emit_edge(region, node->next, false);
 }
 
-uint32_t ges_emit_region(GesEmitter *emitter)
+static void emit_nodes(GesRegion *region)
 {
-    GesRegion *region = emitter->region;
-    region->emitter = emitter;
-    region->first = emitter->at;
-    region->end = farthest_end(emitter);
-    if (!plan(region))
-        return 0;
-    ges_line(emitter, "toll = 0;");
     for (uint32_t at = region->first; at < region->end; at++)
         if (region->reached[at - region->first])
             emit_node(region, at);
-    ges_line(emitter, "GES_NATIVE_LABEL(general_%" PRIu32 ");", region->first);
+}
+
+/* Keeps what a turn begins with, or goes back to that. */
+static void emit_kept(const GesRegion *region, bool keeping)
+{
+    const GesFlowUnit *unit = region->emitter->unit;
+    for (uint32_t i = 0; i < unit->slot_count; i++) {
+        const GesPhrase local = ges_local_for(region->before[0][i], unit->first_slot + i);
+        if (region->before[0][i].holding != GES_AS_IT_WAS && keeping)
+            ges_line(region->emitter, "const __auto_type kept_%s = %s;", local.text, local.text);
+        else if (region->before[0][i].holding != GES_AS_IT_WAS)
+            ges_line(region->emitter, "%s = kept_%s;", local.text, local.text);
+    }
+}
+
+static void emit_loop(GesRegion *region)
+{
+    GesEmitter *emitter = region->emitter;
+    const GesScene scene = visit(region, region->first);
+    ges_line(emitter, "{");
+    ges_line(emitter, "GesTurns turns;");
+    ges_emit_guard(
+        &scene, ges_phrase("ges_begin_turns(context, %s, &turns)", ges_operand(emitter, 0).text));
+    memset(region->after, 0, sizeof region->after);
+    convert(region, region->first);
+    region->fallback = ges_phrase("back_%" PRIu32, region->first);
+    ges_line(emitter, "GES_NATIVE_LABEL(typed_%" PRIu32 ");", region->first);
+    ges_line(emitter, "toll = 0;");
+    emit_kept(region, true);
+    ges_emit_guard(&scene, ges_phrase("turns.left && fuel >= 0"));
+    emit_nodes(region);
+
+    visit(region, region->first);
+    ges_line(emitter, "GES_NATIVE_LABEL(%s);", region->fallback.text);
+    ges_line(emitter, "toll = 0;");
+    emit_kept(region, false);
+    memcpy(region->after, region->before[0], sizeof region->after);
+    commit(region, region->first);
+    ges_line(emitter, "}");
+}
+
+uint32_t ges_emit_region(GesEmitter *emitter)
+{
+    GesRegion *region = emitter->region;
+    const GesPhrase general = ges_phrase("general_%" PRIu32, emitter->at);
+    region->emitter = emitter;
+    region->first = emitter->at;
+    region->end = farthest_end(emitter);
+    region->fallback = general;
+    region->loops = emitter->flow->nodes[emitter->at].action == GES_ACT_NEXT;
+    memset(region->before[0], 0, sizeof region->before[0]);
+    if (!(region->loops ? plan_loop : plan)(region))
+        return 0;
+    if (region->loops) {
+        emit_loop(region);
+    } else {
+        ges_line(emitter, "toll = 0;");
+        emit_nodes(region);
+    }
+    ges_line(emitter, "GES_NATIVE_LABEL(%s);", general.text);
     return region->end - region->first;
 }

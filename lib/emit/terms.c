@@ -202,6 +202,9 @@ GesTerm ges_plan_term(const GesScene *scene)
         boxable &= !ges_is_unboxed_triple(held);
     }
     ges_likely_operands(node, guesses, term.operands);
+    if (node->action == GES_ACT_NEXT)
+        return done_by(term, GES_BY_TURN, GES_BORROWED,
+                       ges_likely_type(scene->emitter->guesses[scene->emitter->at].result));
     if (node->action == GES_ACT_MOVE) {
         const bool unboxed = held_at(scene, node->operands[0]).holding == GES_UNBOXED;
         return done_by(term, GES_BY_COPY, unboxed ? GES_UNBOXED : GES_BORROWED, term.operands[0]);
@@ -212,12 +215,12 @@ GesTerm ges_plan_term(const GesScene *scene)
                                                               : term;
 }
 
-static void guard(const GesScene *scene, GesPhrase condition)
+void ges_emit_guard(const GesScene *scene, GesPhrase condition)
 {
-    ges_line(scene->emitter, "GES_NATIVE_GUARD(%s, %" PRIu32 ");", condition.text, scene->fallback);
+    ges_line(scene->emitter, "GES_NATIVE_GUARD(%s, %s);", condition.text, scene->fallback);
 }
 
-static GesPhrase local_for(GesHeld held, uint32_t slot)
+GesPhrase ges_local_for(GesHeld held, uint32_t slot)
 {
     const int letter = held.holding == GES_BORROWED    ? 'b'
                        : held.type.kind == GES_INTEGER ? 'i'
@@ -229,7 +232,7 @@ static GesPhrase local_for(GesHeld held, uint32_t slot)
 GesPhrase ges_boxed(const GesScene *scene, uint32_t operand)
 {
     const GesHeld held = held_at(scene, operand);
-    const GesPhrase local = local_for(held, operand);
+    const GesPhrase local = ges_local_for(held, operand);
     if (held.holding != GES_UNBOXED)
         return held.holding == GES_BORROWED ? local : ges_slot_phrase(scene->emitter, operand);
     if (held.type.kind == GES_PERCENTAGE)
@@ -243,15 +246,15 @@ static GesPhrase unboxed(const GesScene *scene, uint32_t operand, GesType type)
 {
     const GesHeld held = held_at(scene, operand);
     if (held.holding == GES_UNBOXED && held.type.kind == type.kind)
-        return local_for(held, operand);
+        return ges_local_for(held, operand);
     const GesPhrase value = ges_boxed(scene, operand);
     if (type.kind == GES_FLOAT) {
-        guard(scene, ges_phrase("ges_is_exact_number(%s, %u)", value.text, type.unit));
+        ges_emit_guard(scene, ges_phrase("ges_is_exact_number(%s, %u)", value.text, type.unit));
         return ges_phrase("ges_number_of(%s)", value.text);
     }
     const unsigned kind = type.kind | (ges_is_triple_type(type) ? GES_COUNTED : 0U);
-    guard(scene,
-          ges_phrase("%s.tag == 0x%" PRIx64 "U", value.text, ges_tag_with_unit(kind, type.unit)));
+    ges_emit_guard(scene, ges_phrase("%s.tag == 0x%" PRIx64 "U", value.text,
+                                     ges_tag_with_unit(kind, type.unit)));
     return ges_phrase("ges_%s_of(%s)",
                       type.kind == GES_INTEGER      ? "integer"
                       : type.kind == GES_PERCENTAGE ? "float"
@@ -263,8 +266,8 @@ void ges_emit_copy(const GesScene *scene, uint32_t to, GesHeld held, uint32_t op
 {
     const GesPhrase source = held.holding == GES_UNBOXED ? unboxed(scene, operand, held.type)
                                                          : ges_boxed(scene, operand);
-    if (strcmp(source.text, local_for(held, to).text) != 0)
-        ges_line(scene->emitter, "%s = %s;", local_for(held, to).text, source.text);
+    if (strcmp(source.text, ges_local_for(held, to).text) != 0)
+        ges_line(scene->emitter, "%s = %s;", ges_local_for(held, to).text, source.text);
 }
 
 /* Formulas compute on integers as doubles. */
@@ -293,8 +296,9 @@ static void emit_formula(const GesScene *scene, const GesTerm *term, const char 
     const bool truth = term->result.holding == GES_BORROWED;
     ges_line(scene->emitter, "%s = %s(%s);", local, truth ? "ges_make_boolean" : "", value.text);
     if (!truth && term->result.type.kind != GES_INTEGER)
-        guard(scene, ges_phrase("ges_is_%s(%s)",
-                                ges_is_triple_type(term->result.type) ? "triple" : "exact", local));
+        ges_emit_guard(scene, ges_phrase("ges_is_%s(%s)",
+                                         ges_is_triple_type(term->result.type) ? "triple" : "exact",
+                                         local));
 }
 
 static void emit_operation(const GesScene *scene, const GesTerm *term, const char *local)
@@ -314,7 +318,7 @@ static void emit_operation(const GesScene *scene, const GesTerm *term, const cha
     }
     const GesPhrase quick = ges_quick_condition(emitter, operands);
     if (term->way != GES_BY_CALL) {
-        guard(scene, quick);
+        ges_emit_guard(scene, quick);
         ges_line(emitter, "%s = %s;", local,
                  term->way == GES_BY_QUICK ? ges_quick_result(node) : "ges_integer_of(result)");
         return;
@@ -330,12 +334,14 @@ GesPhrase ges_emit_term(const GesScene *scene, const GesTerm *term)
     const GesNode *node = scene->emitter->node;
     const uint32_t slot =
         node->result == GES_NO_SLOT ? scene->emitter->unit->first_slot : node->result;
-    const GesPhrase local = local_for(term->result, slot);
+    const GesPhrase local = ges_local_for(term->result, slot);
     if (node->action == GES_ACT_TEST)
         return ges_phrase("ges_jumps_on(%s, %u)", ges_boxed(scene, node->operands[0]).text,
                           node->jumps_on);
     if (node->action == GES_ACT_MOVE)
         ges_emit_copy(scene, slot, term->result, node->operands[0]);
+    else if (term->way == GES_BY_TURN)
+        ges_line(scene->emitter, "%s = ges_turn_item(&turns);", local.text);
     else if (term->way == GES_BY_COPY)
         ges_emit_copy(scene, slot, (GesHeld){GES_UNBOXED, term->operands[0]}, node->operands[0]);
     else if (term->way == GES_BY_FORMULA)

@@ -12,16 +12,17 @@ typedef struct GesHeld {
     GesType type;
 } GesHeld;
 
-/* The slots of the unit as the current node begins, and the node to go to if a guard fails. */
+/* The slots of the unit as the current node begins, and the label to go to if a guard fails. */
 typedef struct GesScene {
     GesEmitter *emitter;
     const GesHeld *slots;
-    uint32_t fallback;
+    const char *fallback;
 } GesScene;
 
 typedef enum GesWay {
     GES_NO_WAY,
     GES_BY_EDGES,   /* it computes nothing */
+    GES_BY_TURN,    /* the head of a loop */
     GES_BY_COPY,    /* a move, or a cast of an integer */
     GES_BY_QUICK,   /* its quick case, on boxed operands */
     GES_BY_INTEGER, /* the same, once they are known to be integers */
@@ -40,6 +41,9 @@ GesTerm ges_plan_term(const GesScene *scene);
 /* A result that has no slot goes to the locals of the unit's first. Gives the test for the jump. */
 GesPhrase ges_emit_term(const GesScene *scene, const GesTerm *term);
 
+void ges_emit_guard(const GesScene *scene, GesPhrase condition);
+/* The local in which a slot's value is held so. */
+GesPhrase ges_local_for(GesHeld held, uint32_t slot);
 /* Makes the locals of slot `to` hold an operand as `held`. */
 void ges_emit_copy(const GesScene *scene, uint32_t to, GesHeld held, uint32_t operand);
 /* An operand as a value, borrowed. It is not an unboxed vector, since boxing that needs memory. */

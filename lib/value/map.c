@@ -217,17 +217,19 @@ __attribute__((noinline)) static GesValue *place_slowly(GesContext *context, Ges
 GesValue *ges_map_place(GesContext *context, GesValue *map, GesValue key)
 {
     GesMap *own = ges_map_of(*map);
-    size_t at = 0;
-    if (ges_is_counted(*map) && !ges_is_counted(key) && own->object.count == 1 &&
-        own->shape->length <= LARGEST_SPARSE && ges_find_short_key(own->shape, key, &at)) {
-        const GesShape *shape = own->shape;
-        if (at)
-            return &own->values[at - 1];
-        if (!shape->index_size && shape->length < shape->capacity && shape->object.count == 1 &&
-            map_size(shape->length + 1) <= ges_object_size(&own->object))
-            return add_entry(own, key, NULL);
-    }
-    return place_slowly(context, map, key);
+    if (!ges_is_counted(*map) || ges_is_counted(key) || own->object.count != 1)
+        return place_slowly(context, map, key);
+    const GesShape *shape = own->shape;
+    uint32_t *entry = shape->index_size ? probe(context, shape, key) : NULL;
+    size_t at = entry ? *entry : 0;
+    if (!entry)
+        ges_find_short_key(shape, key, &at);
+    if (at)
+        return &own->values[at - 1];
+    return shape->length < shape->capacity && shape->object.count == 1 &&
+                   map_size(shape->length + 1) <= ges_object_size(&own->object)
+               ? add_entry(own, key, entry)
+               : place_slowly(context, map, key);
 }
 
 bool ges_map_set(GesContext *context, GesValue *map, GesValue key, GesValue value)

@@ -148,6 +148,17 @@ static const char *const statements[] = {
     "for @i from 1 to 20\\ {\nlet @n be $x\\\nlet @n be $x\\\nif $x `<~>=~=` ?3 emit Out(?2)\n}",
     "emit Out((from 1 to 25)[:fold @m be [x: $n, hp: $n], @i\\ => [x: ?1.x `+~*` $x, hp: ?1.hp - "
     "?1.x]])",
+    "let @m be (from 1 to 9)[:fold @m be [x: $x, hp: $q, items: []], @i\\ => [x: ?2.hp, "
+    "hp: ?2.x `+~*` $q, items: ?2.items + ?3] when `$b~?3 > 2`, otherwise `?2~[hp: $x]~nothing`]\n"
+    "emit Out(?1.x, [?1.hp, ?1.items, ?1.size, `0~0~0~?1`])",
+    "for @i from 1 to 6\\ {\nlet @m be [size: $x, x: $y] when $x < 3, otherwise `[x: 1]~:Low(size: "
+    "?1, name: 'a')`\nemit Out(?2.size, ?2.x)\n}",
+    "emit Out(`(from 1 to 14)~[1, 2.5, 3m, 4, 25%, 6]~$l`[:fold @n be $q, @i\\ => ?1 `+~-~*` $q "
+    "when "
+    "`?2 mod 3 > 0~$q < $q`, otherwise `?1~$q`])",
+    "emit Out((from 1 to 12)[:filter @i\\ where $x > 2][:`sum~min~max` @i\\ => `$x~$q~abs $y`])",
+    "for @i from 1 to 7\\ emit Out($q, `$x~$y`)",
+    "emit Out([:`cartesian~lockstep` $s, $s, $s :select @n, @n, @a\\ => [?3, $x]])",
     NULL};
 
 const Rule rules[] = {
@@ -178,11 +189,17 @@ const Rule rules[] = {
      TEMPLATES("$x `+~-~*` $x", "$x `+~-~*~/~div~mod` $x", "$x * $x + $x",
                "`abs ~-~floor ~sqrt `$x", "`min~max` of $x and $x", "clamp $x between $x and $x",
                "$x when $x `<~<=~>~=~<>` $x `~and $x > 2~or $x = 1`, otherwise $x")},
-    {'y', ":Vector(1, 2, 3)~:Vector(0.5, -2)~:Point(4, 1)~:Vector(3m, 4m)",
+    {'y', ":Vector(1, 2, 3)~:Vector(0.5, -2)~:Point(4, 1)~:Vector(3m, 4m)~:Vector(infinity, 1)",
      TEMPLATES(":Vector($x, $x, $x)", "`:Point($x, $x)~:Vector($y.y, $y.x)~-$y`", "$y `+~-` $y",
-               "`$y * $x~$x * $y~$y / $x~normalize($y)~cross($y, $y)`",
+               "`$y * $q~$y * $x~$x * $y~$y / $x~normalize($y)~cross($y, $y)`",
                "$y * `dot($y, $y)~length squared($y)~distance squared($y, $y)~abs $y`",
                "$y when $y.z > $x, otherwise $y")},
+    {'q', "2~-0.75~3m~1.5m~-4m~2s~400°~-30°~25%~150%~-10%",
+     TEMPLATES("$q `+~-~*~/` $q", "$q `+~-~*` `25%~12.5%`", "$x * `1m~0.5s~1°~10%`",
+               "`abs ~-~floor ~ceil ~wrap degree ~sin ~sqrt `$q", "`min~max` of $q and $q",
+               "clamp $q between $q and $q",
+               "$q as `:Number~:Percentage~:Quantity(m)~:Quantity(none)`", "$q `div~mod` $q",
+               "$q when $q `<~>=~=` $q, otherwise $q", "distance($y, $y)")},
     {'K', NULL, TEMPLATES("`1~2~3`")},
     {'S', NULL, statements},
     {'B', NULL, TEMPLATES("{\n$S\n}", "{\n$S\n$S\n}")},

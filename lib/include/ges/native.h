@@ -67,9 +67,9 @@ struct GesNative {
 #define GES_VALUE(tag, bits) ((GesValue){tag, bits})
 
 /* Typed code goes to the general code for the same nodes when a guess proves wrong. */
-#define GES_NATIVE_GUARD(condition, node) \
-    if (GES_UNLIKELY(!(condition)))       \
-    goto general_##node
+#define GES_NATIVE_GUARD(condition, label) \
+    if (GES_UNLIKELY(!(condition)))        \
+    goto label
 
 /* Below 2^53, doubles compute on integers exactly, so an Integer can be held as one. */
 GES_INLINE bool ges_is_exact(double number)

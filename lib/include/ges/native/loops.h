@@ -80,6 +80,46 @@ GES_INLINE bool ges_quick_next(GesContext *context, GesValue value, GesValue *it
     return true;
 }
 
+/* Such an iterator, in locals, for a loop of typed C. Its items are borrowed. */
+typedef struct GesTurns {
+    uint64_t cursor, step;
+    int64_t left, allowed;
+    bool integers;
+} GesTurns;
+
+GES_INLINE bool ges_begin_turns(const GesContext *context, GesValue value, GesTurns *turns)
+{
+    const GesIterator *iterator = ges_pointer_of(value);
+    if (value.tag != (GES_ITERATOR | GES_COUNTED) || iterator->iteration > GES_OVER_INTEGERS)
+        return false;
+    const int64_t allowed =
+        iterator->remaining < context->loops ? iterator->remaining : context->loops;
+    *turns = (GesTurns){iterator->cursor, iterator->step, allowed, allowed,
+                        iterator->iteration == GES_OVER_INTEGERS};
+    return true;
+}
+
+GES_INLINE GesValue ges_turn_item(const GesTurns *turns)
+{
+    return turns->integers ? ges_make_integer((int64_t)turns->cursor)
+                           : ges_load((const GesValue *)(uintptr_t)turns->cursor);
+}
+
+GES_INLINE void ges_pass_turn(GesTurns *turns)
+{
+    turns->cursor += turns->step;
+    turns->left--;
+}
+
+/* Tells the iterator and the context of the turns that were passed. */
+GES_INLINE void ges_end_turns(GesContext *context, GesValue value, const GesTurns *turns)
+{
+    GesIterator *iterator = ges_pointer_of(value);
+    iterator->cursor = turns->cursor;
+    iterator->remaining -= turns->allowed - turns->left;
+    context->loops -= turns->allowed - turns->left;
+}
+
 /* A lockstep or Cartesian iterator has these parts for each source. */
 enum { GES_TUPLE_SOURCE, GES_TUPLE_CHILD, GES_TUPLE_CURRENT, GES_TUPLE_PARTS };
 
