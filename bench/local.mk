@@ -8,8 +8,8 @@ bench_embedding_LDADD = $(LDADD) -llua5.4
 bench_frames_SOURCES = bench/frames.c bench/harness.c bench/harness.h
 bench_sweep_SOURCES = bench/sweep.c bench/harness.c bench/harness.h
 
-EXTRA_DIST += bench/compare bench/native-cost bench/run bench/tools bench/unseen bench/workloads
-
+EXTRA_DIST += bench/compare bench/native-cost bench/run bench/tools
+EXTRA_DIST += bench/unseen bench/varied bench/workloads
 
 # Generated C needs the installed headers, so the product is installed inside the build directory.
 .PHONY: bench

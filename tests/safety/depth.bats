@@ -90,3 +90,28 @@ LONG=(--limit=Max{ExecutionSteps,LoopIterations,RangeItems}"=0")
     run -0 limited ges-run --host host.json chain.gesb
     assert_output 7
 }
+
+# The interpreter's steps go from one to the next by tail calls, which a compiler could fail to make.
+@test "a long loop through every family of step takes no stack" {
+    cat >long.ges <<'END'
+function large(_ n, _ xs) be [xs[:select k => k + n][:sum k => k * 2], xs[:map k by k], xs[:max k => k mod 3],
+  xs[:fold all be xs, k => all + k][:filter k where k > n][:count], xs[:any k where k = n], xs[:order by k => -k ascending]]
+on Tick(n, unit) {}
+on Main(args) {
+  for i from 1 to 30000 {
+    let xs be [i, 2, i div 3]
+    let at be :Point(i, 0.5, 2) + normalize(:Vector(1, i, 3)) * 1.5
+    let unit be [hp: (clamp i between 0 and 9), reach: i * 1m + 25%, at: at, name: 'né' + i]
+    let pairs be [:cartesian xs, xs :count a, b where a < b or not (b = 2)]
+    let rows be [:lockstep xs, xs, xs, xs :sum a, b, c, d => a * b - c + d]
+    let glyphs be unit.name[:count c where c in 'é' and c has value]
+    let parts be large(i, xs) | large(pairs, xs * xs) | [parse '[1, 2]']
+    if distance(at, unit.at) > rows or unit[args[1]] = glyphs emit Tick(n: parts, unit: unit)
+    emit Nobody(parts: parts, gap: abs(floor at.y), fallback: unit.mana default 0)
+  }
+  emit ConsoleOut('done')
+}
+END
+    run -0 limited ges-run "${LONG[@]}" long.ges -- hp
+    assert_output 'done'
+}

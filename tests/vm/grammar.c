@@ -148,15 +148,15 @@ static const char *const statements[] = {
     "for @i from 1 to 20\\ {\nlet @n be $x\\\nlet @n be $x\\\nif $x `<~>=~=` ?3 emit Out(?2)\n}",
     "emit Out((from 1 to 25)[:fold @m be [x: $n, hp: $n], @i\\ => [x: ?1.x `+~*` $x, hp: ?1.hp - "
     "?1.x]])",
-    "let @m be (from 1 to 9)[:fold @m be [x: $x, hp: $q, items: []], @i\\ => [x: ?2.hp, "
-    "hp: ?2.x `+~*` $q, items: ?2.items + ?3] when `$b~?3 > 2`, otherwise `?2~[hp: $x]~nothing`]\n"
-    "emit Out(?1.x, [?1.hp, ?1.items, ?1.size, `0~0~0~?1`])",
+    "if true {\nlet @m be (from 1 to 9)[:fold @m be [x: $x, hp: $q, items: []], @i => [x: ?2.hp, "
+    "hp: ?2.x `+~*` $q, items: ?2.items + ?3] when `$b~?3 > 2`, otherwise "
+    "`?2~[hp: $x]~nothing`]\nemit Out(?1.x, [?1.hp, ?1.items, ?1.size, `0~0~0~?1`])\n}",
     "for @i from 1 to 6\\ {\nlet @m be [size: $x, x: $y] when $x < 3, otherwise `[x: 1]~:Low(size: "
     "?1, name: 'a')`\nemit Out(?2.size, ?2.x)\n}",
     "emit Out(`(from 1 to 14)~[1, 2.5, 3m, 4, 25%, 6]~$l`[:fold @n be $q, @i\\ => ?1 `+~-~*` $q "
     "when "
     "`?2 mod 3 > 0~$q < $q`, otherwise `?1~$q`])",
-    "emit Out((from 1 to 12)[:filter @i\\ where $x > 2][:`sum~min~max` @i\\ => `$x~$q~abs $y`])",
+    "emit Out((from 1 to 12)[:filter k where k > $x][:`sum~min~max` @i\\ => `$x~$q~abs $y`])",
     "for @i from 1 to 7\\ emit Out($q, `$x~$y`)",
     "emit Out([:`cartesian~lockstep` $s, $s, $s :select @n, @n, @a\\ => [?3, $x]])",
     NULL};
