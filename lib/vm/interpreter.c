@@ -18,11 +18,7 @@
 #ifdef TAIL_CALL
 #define GO(to) TAIL_CALL(to)(run.step, machine, run.fuel)
 #else
-#define GO(to)                                                             \
-    return machine->step = run.step, machine->fuel = run.fuel, (GesOnward) \
-    {                                                                      \
-        to                                                                 \
-    }
+#define GO(to) return park(&run, to)
 #endif
 
 /* GCC makes them only from -O2. It would also merge a step's like endings, and the processor could
@@ -38,22 +34,28 @@
     __attribute__((STEP_OPTIONS, aligned(32))) static GesOnward name( \
         GesStep *step, GesMachine *machine, int64_t fuel)
 
-#define RUN                                            \
-    {                                                  \
-        .step = step, .fuel = fuel, .machine = machine \
-    }
+GES_INLINE Run begin(GesStep *step, GesMachine *machine, int64_t fuel, bool narrow)
+{
+    return (Run){.step = step, .fuel = fuel, .machine = machine, .narrow = narrow};
+}
+
+GES_INLINE GesOnward park(const Run *run, GesStepCode *next)
+{
+    run->machine->step = run->step;
+    run->machine->fuel = run->fuel;
+    return (GesOnward){next};
+}
 
 STEP(leave)
 {
-    machine->step = step;
-    machine->fuel = fuel;
-    return (GesOnward){NULL};
+    const Run run = begin(step, machine, fuel, false);
+    return park(&run, NULL);
 }
 
 /* A step leaves this call to be made after it, so that it needs no frame of its own. */
 STEP(drop_replaced)
 {
-    const Run run = RUN;
+    const Run run = begin(step, machine, fuel, false);
     GesStepCode *const after = machine->after_drop;
     ges_drop_slowly(&machine->context, machine->replaced);
     GO(after);
@@ -79,66 +81,59 @@ GES_INLINE GesStepCode *destination(const Run *run, Next next)
         GO(run.step->code);                            \
     GO(destination(&run, next))
 
-GES_INLINE Run *linked(Run *run, Link link)
-{
-    run->link = link;
-    return run;
-}
-
-GES_INLINE Next pair_up(Run *run, Next first)
-{
-    run->narrow = false;
-    return first == ONWARD && run->replaced ? ELSEWHERE : first;
-}
-
-/* If the second of two fused steps misses, it needs its operand in its slot after all. */
-GES_INLINE Next unfuse(Run *run, Next second)
-{
-    if (GES_UNLIKELY(second == NOT_QUICK))
-        store_in(run, run->step[-1].result, ges_retain(run->passed));
-    return second;
-}
+#define WIDE(function, name)                         \
+    STEP(function)                                   \
+    {                                                \
+        Run run = begin(step, machine, fuel, false); \
+        const Next next = step_##name(&run);         \
+        FOLLOW(next);                                \
+    }
 
 /* A narrow step that meets other operands becomes the wide one for good, and starts again. */
-#define NARROW_AND_WIDE(name, outcome)          \
-    STEP(wide_##name)                           \
-    {                                           \
-        Run run = RUN;                          \
-        Next next = ONWARD;                     \
-        next = (outcome);                       \
-        FOLLOW(next);                           \
-    }                                           \
-    STEP(run_##name)                            \
-    {                                           \
-        Run run = RUN;                          \
-        Next next = ONWARD;                     \
-        run.narrow = true;                      \
-        next = (outcome);                       \
-        if (GES_UNLIKELY(next == TOO_NARROW)) { \
-            run.step = step;                    \
-            GO(step->code = wide_##name);       \
-        }                                       \
-        FOLLOW(next);                           \
+#define NARROW_AND_WIDE(name)                       \
+    WIDE(wide_##name, name)                         \
+    STEP(run_##name)                                \
+    {                                               \
+        Run run = begin(step, machine, fuel, true); \
+        const Next next = step_##name(&run);        \
+        if (GES_UNLIKELY(next == TOO_NARROW)) {     \
+            run.step = step;                        \
+            GO(step->code = wide_##name);           \
+        }                                           \
+        FOLLOW(next);                               \
     }
 
-#define FULL(name)                           \
-    STEP(run_##name)                         \
-    {                                        \
-        Run run = RUN;                       \
-        const Next next = step_##name(&run); \
-        FOLLOW(next);                        \
-    }
-#define QUICK(name) NARROW_AND_WIDE(name, step_##name(&run))
-#define PAIR(first, second)                                    \
-    NARROW_AND_WIDE(first##_then_##second,                     \
-                    (next = pair_up(&run, step_##first(&run)), \
-                     GES_LIKELY(next == ONWARD) ? step_##second(&run) : next))
-#define FUSED(first, second, side)                                              \
-    NARROW_AND_WIDE(first##_into_##second##_##side,                             \
-                    (next = step_##first(linked(&run, PASSING)),                \
-                     GES_LIKELY(next == ONWARD)                                 \
-                         ? unfuse(&run, step_##second(linked(&run, AS_##side))) \
-                         : next))
+#define FULL(name) WIDE(run_##name, name)
+#define QUICK NARROW_AND_WIDE
+
+/* The first step is done by then, so the second cannot be narrow, or store if that has. */
+#define IN_TURN(name, first, second)                                                     \
+    GES_INLINE Next step_##name(Run *run)                                                \
+    {                                                                                    \
+        const Next next = step_##first(run);                                             \
+        run->narrow = false;                                                             \
+        run->link = UNLINKED;                                                            \
+        return GES_LIKELY(next == ONWARD && !run->replaced) ? step_##second(run) : next; \
+    }                                                                                    \
+    NARROW_AND_WIDE(name)
+#define PAIR(first, second) IN_TURN(first##_then_##second, first, second)
+#define LOOPING(name) IN_TURN(name##_then_loop, name, loop)
+
+/* If the second step misses, it needs its operand in its slot after all. */
+#define FUSED(first, second, side)                                        \
+    GES_INLINE Next step_##first##_into_##second##_##side(Run *run)       \
+    {                                                                     \
+        run->link = PASSING;                                              \
+        Next next = step_##first(run);                                    \
+        if (GES_UNLIKELY(next != ONWARD))                                 \
+            return next;                                                  \
+        run->link = AS_##side;                                            \
+        next = step_##second(run);                                        \
+        if (GES_UNLIKELY(next == NOT_QUICK))                              \
+            store_in(run, run->step[-1].result, ges_retain(run->passed)); \
+        return next;                                                      \
+    }                                                                     \
+    NARROW_AND_WIDE(first##_into_##second##_##side)
 #include "vm/steps.def"
 
 GesStepCode *const ges_step_codes[GES_STEP_KINDS] = {
@@ -146,5 +141,6 @@ GesStepCode *const ges_step_codes[GES_STEP_KINDS] = {
 #define QUICK FULL
 #define PAIR(first, second) run_##first##_then_##second,
 #define FUSED(first, second, side) run_##first##_into_##second##_##side,
+#define LOOPING(name) run_##name##_then_loop,
 #include "vm/steps.def"
 };
