@@ -20,8 +20,8 @@ static GesEdge through(GesEdge first, GesEdge second)
 /* Only these have steps that jump on their result. */
 static bool may_jump(const GesNode *node)
 {
-    return node->action == GES_ACT_OPERATE &&
-           !(ges_operation(node->operation)->kinds & ~(GES_KINDS_TRUTH | GES_KINDS_ITERATOR));
+    return node->action == GES_ACT_OPERATE && !(ges_operation(node->operation)->kinds &
+                                                ~(GES_KINDS_TRUTH | GES_KIND_BIT(GES_ITERATOR)));
 }
 
 /* `node` also does the jumping of `after`, on the same value. */

@@ -154,14 +154,14 @@ static bool is_probably_quick(const GesEmitter *emitter, const GesType *types)
         return ges_member_name(emitter->flow, node) ||
                !(guesses[1] & (GES_KINDS_TEXT | GES_KINDS_RANGE));
     case GES_DO_contains: return guesses[1] == GES_KIND_BIT(GES_MAP);
-    case GES_DO_count: return !(first & (GES_KINDS_RANGE | GES_KINDS_ITERATOR));
+    case GES_DO_count: return !(first & (GES_KIND_BIT(GES_RANGE) | GES_KIND_BIT(GES_ITERATOR)));
     case GES_DO_has_value:
     case GES_DO_is_empty:
     case GES_DO_default: return !(first & GES_KIND_BIT(GES_MAP));
     case GES_DO_equal:
     case GES_DO_not_equal:
         return types[0].kind <= GES_INTEGER && types[1].kind <= GES_INTEGER &&
-               !(first & (GES_KINDS_LIST | GES_KINDS_MAP));
+               !(first & (GES_KIND_BIT(GES_LIST) | GES_KINDS_MAP));
     default: return !ges_is_arithmetic(node) && has_quick_case(emitter);
     }
 }
@@ -173,8 +173,9 @@ static GesTerm plan_operation(const GesScene *scene, GesTerm term, bool boxable)
     const GesValue *name = ges_member_name(emitter->flow, node);
     const GesType *types = term.operands;
     const GesType likely = ges_likely_type(emitter->guesses[emitter->at].result);
-    if (name && ges_axis_named(*name) < 3 && ges_is_triple_type(types[1])) {
-        term.formula = (const char *const[]){"$1.x", "$1.y", "$1.z"}[ges_axis_named(*name)];
+    const size_t axis = name ? ges_axis_named(*name) : 3;
+    if (axis < 3 && ges_is_triple_type(types[1])) {
+        term.formula = axis == 0 ? "$1.x" : axis == 1 ? "$1.y" : "$1.z";
         return done_by(term, GES_BY_FORMULA, GES_UNBOXED, (GesType){GES_FLOAT, types[1].unit});
     }
     if (gives_truth(node) && (types[0].kind != GES_INTEGER || types[1].kind != GES_INTEGER) &&

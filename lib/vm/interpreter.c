@@ -106,18 +106,15 @@ GES_INLINE GesStepCode *destination(const Run *run, Next next)
 #define FULL(name) WIDE(run_##name, name)
 #define QUICK NARROW_AND_WIDE
 
-/* The first step is done by then, so the second cannot be narrow, or store if that has. */
-#define IN_TURN(name, first, second)                                                     \
-    GES_INLINE Next step_##name(Run *run)                                                \
+/* Once the first step is done, the second cannot start again as a wide one. */
+#define PAIR(first, second)                                                              \
+    GES_INLINE Next step_##first##_then_##second(Run *run)                               \
     {                                                                                    \
         const Next next = step_##first(run);                                             \
         run->narrow = false;                                                             \
-        run->link = UNLINKED;                                                            \
         return GES_LIKELY(next == ONWARD && !run->replaced) ? step_##second(run) : next; \
     }                                                                                    \
-    NARROW_AND_WIDE(name)
-#define PAIR(first, second) IN_TURN(first##_then_##second, first, second)
-#define LOOPING(name) IN_TURN(name##_then_loop, name, loop)
+    NARROW_AND_WIDE(first##_then_##second)
 
 /* If the second step misses, it needs its operand in its slot after all. */
 #define FUSED(first, second, side)                                        \
@@ -141,6 +138,5 @@ GesStepCode *const ges_step_codes[GES_STEP_KINDS] = {
 #define QUICK FULL
 #define PAIR(first, second) run_##first##_then_##second,
 #define FUSED(first, second, side) run_##first##_into_##second##_##side,
-#define LOOPING(name) run_##name##_then_loop,
 #include "vm/steps.def"
 };

@@ -7,7 +7,6 @@ typedef enum GesStepKind {
 #define QUICK FULL
 #define PAIR(first, second) GES_STEP_##first##_then_##second,
 #define FUSED(first, second, side) GES_STEP_##first##_into_##second##_##side,
-#define LOOPING(name) GES_STEP_##name##_then_loop,
 #include "vm/steps.def"
     GES_STEP_KINDS
 } GesStepKind;

@@ -209,7 +209,6 @@ static GesStepKind joint_kind(const GesStep *step, Side side)
     switch (side << 16 | (unsigned)step[0].single << 8 | step[1].single) {
 #define FULL(name)
 #define QUICK(name)
-#define LOOPING(name)
 #define PAIR(first, second)                         \
     case GES_STEP_##first << 8 | GES_STEP_##second: \
         return GES_STEP_##first##_then_##second;
@@ -218,22 +217,6 @@ static GesStepKind joint_kind(const GesStep *step, Side side)
         return GES_STEP_##first##_into_##second##_##side;
 #include "vm/steps.def"
     default: return 0;
-    }
-}
-
-/* The kind that goes on from `kind` into the step `after` its own, if that is a loop's. */
-static GesStepKind looping_kind(GesStepKind kind, const GesStep *after)
-{
-    switch (kind) {
-#define FULL(name)
-#define QUICK(name)
-#define PAIR(first, second)
-#define FUSED(first, second, side)
-#define LOOPING(name)     \
-    case GES_STEP_##name: \
-        return after->single == GES_STEP_loop ? GES_STEP_##name##_then_loop : kind;
-#include "vm/steps.def"
-    default: return kind;
     }
 }
 
@@ -246,8 +229,7 @@ static void join_steps(GesStep *steps, uint32_t count)
         const Side side = passing_side(step);
         const GesStepKind fused = side ? joint_kind(step, side) : 0;
         const GesStepKind kind = fused || next_is_fused ? fused : joint_kind(step, SIDE_NONE);
-        step->code = ges_step_codes[kind ? looping_kind(kind, step + 2)
-                                         : looping_kind(step->single, step + 1)];
+        step->code = ges_step_codes[kind ? kind : step->single];
         next_is_fused = fused;
     }
 }
