@@ -128,7 +128,7 @@ static void inspect(const Dissolution *pass, size_t at)
     }
 }
 
-/* Gives how many nodes dissolve. */
+/* Gives a bound on the moves that dissolving will add, which is zero if nothing dissolves. */
 static size_t find_webs(const Dissolution *pass, GesArena *scratch)
 {
     const GesGraph *graph = pass->graph;
@@ -142,7 +142,8 @@ static size_t find_webs(const Dissolution *pass, GesArena *scratch)
         inspect(pass, at);
     size_t found = 0;
     for (size_t at = 0; at < graph->count; at++)
-        found += web_written(pass, at) && !web_written(pass, at)->spoiled;
+        if (web_written(pass, at) && !web_written(pass, at)->spoiled)
+            found += 1 + web_written(pass, at)->count;
     return found;
 }
 
@@ -245,7 +246,7 @@ void ges_dissolve_maps(GesAnalysis *analysis, GesGraph *graph, const GesLiveness
     weave(&pass);
     const size_t found = find_webs(&pass, scratch);
     if (found && !scratch->failed)
-        pass.nodes = GES_ARENA_NEW(&analysis->arena, GesNode, graph->count + found * MOST_MEMBERS);
+        pass.nodes = GES_ARENA_NEW(&analysis->arena, GesNode, graph->count + found);
     if (pass.nodes)
         rewrite_all(&pass, positions);
 }

@@ -190,7 +190,7 @@ static GesTerm plan_operation(const GesScene *scene, GesTerm term, bool boxable)
 GesTerm ges_plan_term(const GesScene *scene)
 {
     const GesNode *node = scene->emitter->node;
-    GesTerm term = {GES_NO_WAY};
+    GesTerm term = {.way = GES_NO_WAY};
     if (node->count > GES_MOST_TYPED_OPERANDS)
         return term;
     GesKinds guesses[GES_MOST_TYPED_OPERANDS] = {0};

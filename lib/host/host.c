@@ -204,18 +204,3 @@ const GesExternalType *ges_host_type_at(const GesHost *host, size_t index)
 {
     return index < host->type_count ? host->types[index] : NULL;
 }
-
-/* Of the timers in the part of the heap whose root is `at`. */
-static size_t count_due(const GesHost *host, size_t at, int64_t now)
-{
-    if (at >= host->timer_count || host->timers[at].deadline > now)
-        return 0;
-    return 1 + count_due(host, 2 * at + 1, now) + count_due(host, 2 * at + 2, now);
-}
-
-size_t ges_host_runnable(const GesHost *host)
-{
-    const size_t due =
-        host->timer_count ? count_due(host, 0, host->clock.now(host->clock.user)) : 0;
-    return host->queue.count + (host->active != NULL) + due;
-}

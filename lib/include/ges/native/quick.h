@@ -135,34 +135,30 @@ GES_INLINE uint64_t ges_inverse_of(uint64_t divisor)
     return UINT64_MAX / divisor + 1;
 }
 
-/* The low word of a small number times the divisor's inverse is the fraction that division leaves.
- */
-GES_INLINE bool ges_quick_modulo_by(GesValue left, uint64_t divisor, uint64_t inverse,
-                                    GesValue *result)
+/* The high word of a 64-bit number times a 32-bit one. */
+GES_INLINE uint64_t ges_high_product(uint64_t large, uint64_t small)
 {
 #ifdef __SIZEOF_INT128__
-    if (GES_LIKELY(left.tag == GES_INTEGER) && GES_LIKELY(left.bits <= UINT32_MAX)) {
-        *result = ges_make_integer((int64_t)((__uint128_t)(left.bits * inverse) * divisor >> 64));
-        return true;
-    }
+    return (uint64_t)((__uint128_t)large * small >> 64);
+#else
+    return ((large >> 32) * small + ((large & UINT32_MAX) * small >> 32)) >> 32;
 #endif
-    (void)inverse;
-    return ges_quick_modulo(left, ges_make_integer((int64_t)divisor), result);
 }
 
-/* And the high word is the quotient. */
-GES_INLINE bool ges_quick_integer_divide_by(GesValue left, uint64_t divisor, uint64_t inverse,
-                                            GesValue *result)
-{
-#ifdef __SIZEOF_INT128__
-    if (GES_LIKELY(left.tag == GES_INTEGER) && GES_LIKELY(left.bits <= UINT32_MAX)) {
-        *result = ges_make_integer((int64_t)((__uint128_t)left.bits * inverse >> 64));
-        return true;
+#define GES_QUICK_DIVISION_BY(name, of_small)                                                \
+    GES_INLINE bool ges_quick_##name##_by(GesValue left, uint64_t divisor, uint64_t inverse, \
+                                          GesValue *result)                                  \
+    {                                                                                        \
+        if (GES_UNLIKELY(left.tag != GES_INTEGER) || GES_UNLIKELY(left.bits > UINT32_MAX))   \
+            return ges_quick_##name(left, ges_make_integer((int64_t)divisor), result);       \
+        *result = ges_make_integer((int64_t)(of_small));                                     \
+        return true;                                                                         \
     }
-#endif
-    (void)inverse;
-    return ges_quick_integer_divide(left, ges_make_integer((int64_t)divisor), result);
-}
+
+/* A small number times the inverse has the quotient in its high word, and the fraction that
+ * division leaves in its low one. */
+GES_QUICK_DIVISION_BY(integer_divide, ges_high_product(inverse, left.bits))
+GES_QUICK_DIVISION_BY(modulo, ges_high_product(inverse *left.bits, divisor))
 
 GES_INLINE bool ges_quick_negate(GesValue operand, GesValue *result)
 {
