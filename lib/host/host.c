@@ -60,6 +60,8 @@ GesStatus ges_host_new(const GesHostOptions *options, GesHost **host)
                       .idle_since = -1,
                       .generation = 1,
                       .observer = given.observer,
+                      .watched = given.observer.dispatch_started ||
+                                 given.observer.dispatch_completed || given.instruments.nothing,
                       .sink = given.sink,
                       .sink_takes_unreceived = given.sink_takes_unreceived,
                       .clock = given.clock.now ? given.clock : (GesClock){system_now, NULL},

@@ -112,6 +112,7 @@ struct GesHost {
     GesMachine machine;
     GesHostState state;
     bool pumping;
+    bool watched;   /* the observer or an instrument wants to hear of each handler */
     bool in_script; /* the machine is running, as against paused */
 
     GesQueue queue;
@@ -249,15 +250,18 @@ GES_INLINE void ges_envelope_fill(GesEnvelope *envelope, GesValue message, GesVa
 GES_INLINE void ges_envelope_free(GesContext *context, GesEnvelope *envelope)
 {
     GesList *message = ges_list_of(envelope->message);
-    if (message->object.count == 1) {
-        for (uint32_t i = 0, length = message->length; i < length; i++)
+    if (GES_LIKELY(message->object.count == 1)) {
+        for (uint32_t i = GES_MESSAGE_ARGUMENTS, length = message->length; i < length; i++)
             ges_drop(context, message->items[i]);
+        ges_drop(context, message->items[GES_MESSAGE_TAGS]);
+        ges_drop_object(context, ges_object_of(message->items[GES_MESSAGE_SIGNATURE]));
         ges_object_free(context, &message->object);
     } else {
         ges_drop_object(context, &message->object);
     }
-    ges_drop(context, ges_wrap(GES_LIST, envelope->route));
-    ges_object_free(context, &envelope->object);
+    if (GES_LIKELY(envelope->route))
+        ges_drop_object(context, &envelope->route->object);
+    ges_free_pooled(context, &envelope->object, (sizeof *envelope + 15) / 16);
 }
 
 /* Holds references to the message and the route. NULL after a stop. */

@@ -77,34 +77,50 @@ static GesRunState report_stop(GesHost *host)
 }
 
 /* A failure ends an initialization. Otherwise the other handlers still run. */
-GES_INLINE GesRunState end_handler(GesHost *host, const GesEnvelope *envelope)
+__attribute__((noinline)) static GesRunState tidy_up(GesHost *host)
 {
     GesContext *context = ges_context_of(host);
     ges_scopes_leave(context, 0);
-    GesRunState state = GES_RUN_COMPLETED;
-    if (GES_UNLIKELY(context->stop)) {
-        state = report_stop(host);
-        state = state == GES_RUN_ERROR && !envelope->initializes ? GES_RUN_COMPLETED : state;
-    }
-    if (GES_UNLIKELY(!ges_is_nothing(context->text_indexes[0].text)))
+    const GesRunState state = context->stop ? report_stop(host) : GES_RUN_COMPLETED;
+    if (!ges_is_nothing(context->text_indexes[0].text))
         ges_context_forget(context);
-    if (GES_UNLIKELY(host->observer.dispatch_completed))
-        host->observer.dispatch_completed(host->observer.user, envelope->message,
+    if (host->observer.dispatch_completed)
+        host->observer.dispatch_completed(host->observer.user, host->active->message,
                                           ges_recipient_name(host->recipient));
+    return state == GES_RUN_ERROR && !host->active->initializes ? GES_RUN_COMPLETED : state;
+}
+
+GES_INLINE GesRunState end_handler(GesHost *host)
+{
+    const GesContext *context = ges_context_of(host);
+    const GesRunState state =
+        GES_UNLIKELY((context->stop | context->scopes.gated | host->watched) ||
+                     (context->scopes.depth | context->text_indexes[0].text.tag))
+            ? tidy_up(host)
+            : GES_RUN_COMPLETED;
     host->recipient = NULL;
     return state;
 }
 
-/* The recipient at `*next` or after it, or NULL. Those of instances that failed to initialize are
- * skipped. */
-GES_INLINE const GesRecipient *find_recipient(const GesList *route, uint32_t *next)
+__attribute__((noinline)) static void announce(GesHost *host)
 {
-    for (; route && *next < route->length; ++*next) {
-        const GesRecipient *recipient = ges_recipient_of(route->items[*next]);
-        if (GES_LIKELY(!recipient->instance || !recipient->instance->failed))
-            return recipient;
-    }
-    return NULL;
+    host->machine.handler_name = ges_recipient_name(host->recipient);
+    if (host->observer.dispatch_started)
+        host->observer.dispatch_started(host->observer.user, host->active->message,
+                                        host->machine.handler_name);
+}
+
+/* Those of an instance that failed to initialize are skipped. */
+GES_INLINE bool is_skipped(const GesRecipient *recipient)
+{
+    return recipient->instance && GES_UNLIKELY(recipient->instance->failed);
+}
+
+static bool has_recipient(const GesList *route, uint32_t next)
+{
+    while (next < route->length && is_skipped(ges_recipient_of(route->items[next])))
+        next++;
+    return next < route->length;
 }
 
 /* Returns false if it paused. */
@@ -113,15 +129,12 @@ GES_INLINE bool run_handler(GesHost *host, const GesRecipient *recipient,
 {
     host->recipient = recipient;
     ges_context_begin(ges_context_of(host));
-    if (GES_UNLIKELY(host->observer.dispatch_started))
-        host->observer.dispatch_started(host->observer.user, envelope->message,
-                                        ges_recipient_name(recipient));
+    if (GES_UNLIKELY(host->watched))
+        announce(host);
     if (!recipient->instance) {
         run_native(host, recipient, envelope->message);
         return true;
     }
-    if (GES_UNLIKELY(host->machine.instruments.nothing))
-        host->machine.handler_name = ges_recipient_name(recipient);
     pass_arguments(host, recipient, envelope, last);
     return run_script(host, &recipient->entry, budget);
 }
@@ -131,19 +144,23 @@ GES_INLINE GesRunState deliver(GesHost *host, GesEnvelope *envelope, uint32_t ne
                                GesRunState state, int64_t *budget)
 {
     const GesList *route = envelope->route;
-    for (const GesRecipient *recipient = NULL;
-         GES_LIKELY(state == GES_RUN_COMPLETED) && (recipient = find_recipient(route, &next));) {
-        host->next_recipient = next;
-        if (GES_UNLIKELY(*budget == 0))
+    const uint32_t count = route->length;
+    while (next < count && GES_LIKELY(state == GES_RUN_COMPLETED)) {
+        const GesRecipient *recipient = ges_recipient_of(route->items[next++]);
+        if (is_skipped(recipient))
+            continue;
+        const bool spent = *budget == 0;
+        if (GES_UNLIKELY(spent) ||
+            GES_UNLIKELY(!run_handler(host, recipient, envelope, next == count, budget))) {
+            host->next_recipient = next - spent;
             return GES_RUN_PAUSED;
-        host->next_recipient = ++next;
-        if (GES_UNLIKELY(!run_handler(host, recipient, envelope, next == route->length, budget)))
-            return GES_RUN_PAUSED;
-        state = end_handler(host, envelope);
+        }
+        state = end_handler(host);
     }
     if (GES_UNLIKELY(envelope->initializes)) {
         ges_end_initialization(host, state);
-    } else if (GES_UNLIKELY(state == GES_RUN_LIMIT_REACHED) && find_recipient(route, &next)) {
+    } else if (GES_UNLIKELY(state == GES_RUN_LIMIT_REACHED) && has_recipient(route, next)) {
+        host->next_recipient = next;
         return state;
     } else {
         host->result.processed++;
@@ -171,7 +188,7 @@ GesRunState ges_dispatch(GesHost *host, int64_t *budget)
     if (host->machine.step) {
         if (*budget == 0 || !run_script(host, NULL, budget))
             return GES_RUN_PAUSED;
-        state = end_handler(host, host->active);
+        state = end_handler(host);
     }
     return deliver(host, host->active, host->next_recipient, state, budget);
 }

@@ -252,21 +252,21 @@ static void open_inlet(GesHost *host, GesValue signature)
 GES_INLINE bool send_through(GesHost *host, GesInlet *inlet, const GesValue *arguments,
                              size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        if (ges_is_local(arguments[i]) || ges_kind_of(arguments[i]) == GES_ERROR)
-            return false;
     GesContext *context = ges_context_of(host);
-    const GesValue message =
-        ges_open_message(ges_reuse_block(context, ges_message_size(count), GES_LAYOUT_LIST),
-                         inlet->own, GES_NOTHING_VALUE, count);
-    if (ges_is_nothing(message))
+    GesList *block = ges_reuse_block(context, ges_message_size(count), GES_LAYOUT_LIST);
+    const GesValue message = ges_open_message(block, inlet->own, GES_NOTHING_VALUE, count);
+    if (GES_UNLIKELY(!block))
         return false;
-    for (size_t i = 0; i < count; i++)
-        ges_put(&ges_list_of(message)->items[GES_MESSAGE_ARGUMENTS + i],
-                ges_retain(ges_load(&arguments[i])));
-    ges_list_of(message)->length = (uint32_t)(GES_MESSAGE_ARGUMENTS + count);
-    if (!enqueue_quickly(host, message, &inlet->cache)) {
-        ges_drop(context, message);
+    size_t put = 0;
+    for (; put < count; put++) {
+        const GesValue argument = ges_load(&arguments[put]);
+        if (GES_UNLIKELY(ges_is_local(argument) || argument.tag == GES_ERROR))
+            break;
+        ges_put(&block->items[GES_MESSAGE_ARGUMENTS + put], ges_retain(argument));
+    }
+    block->length = (uint32_t)(GES_MESSAGE_ARGUMENTS + put);
+    if (GES_UNLIKELY(put < count || !enqueue_quickly(host, message, &inlet->cache))) {
+        ges_drop_slowly(context, &block->object);
         return false;
     }
     host->idle_since = -1;

@@ -50,18 +50,25 @@ bool ges_heap_owns(const GesHeap *heap, const GesObject *object);
 void ges_heap_trim(GesContext *context);
 void ges_heap_drop(GesContext *context);
 
+GES_INLINE void ges_free_pooled(GesContext *context, GesObject *object, size_t size_class)
+{
+#ifdef GES_SANITIZED
+    (void)size_class;
+    ges_object_free_slowly(context, object);
+#else
+    GesFreeBlock *block = (GesFreeBlock *)object;
+    block->next = context->heap.free[size_class];
+    context->heap.free[size_class] = block;
+#endif
+}
+
 /* Gives back an object's memory, without regard to what it holds. */
 GES_INLINE void ges_object_free(GesContext *context, GesObject *object)
 {
-#ifndef GES_SANITIZED
-    if (GES_LIKELY(object->size_class < GES_SIZE_CLASSES)) {
-        GesFreeBlock *block = (GesFreeBlock *)object;
-        block->next = context->heap.free[object->size_class];
-        context->heap.free[object->size_class] = block;
-        return;
-    }
-#endif
-    ges_object_free_slowly(context, object);
+    if (GES_LIKELY(object->size_class < GES_SIZE_CLASSES))
+        ges_free_pooled(context, object, object->size_class);
+    else
+        ges_object_free_slowly(context, object);
 }
 
 #endif

@@ -164,7 +164,10 @@ GES_INLINE Next step_send(Run *run)
                                         &message)))
         return deliver(run, ges_make_boolean(ges_run_send(run->machine)));
     ges_put_arguments(run->machine->slots, step->node, message);
-    return deliver(run, ges_make_boolean(ges_quick_send(run->machine, step->site, message)));
+    const bool accepted = ges_quick_send(run->machine, step->site, message);
+    if (GES_UNLIKELY(step->result))
+        return deliver(run, ges_make_boolean(accepted));
+    return GES_UNLIKELY(context_of(run)->stop) ? LEAVE : onward(run);
 }
 
 GES_INLINE Next step_rare(Run *run)
