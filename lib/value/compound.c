@@ -59,6 +59,17 @@ GES_INLINE bool advance_source(GesContext *context, GesValue *parts)
     return ges_iterator_advance(context, parts[GES_TUPLE_CHILD], &parts[GES_TUPLE_CURRENT]);
 }
 
+/* The child of a list holds that list already. */
+GES_INLINE void restart(GesContext *context, GesValue *parts)
+{
+    const GesValue source = parts[GES_TUPLE_SOURCE];
+    if (ges_is_list_or_dice(source))
+        ges_iterate_items(ges_pointer_of(parts[GES_TUPLE_CHILD]), source,
+                          ges_list_of(source)->items, ges_list_of(source)->length);
+    else
+        ges_store(context, &parts[GES_TUPLE_CHILD], ges_op_iterate(context, source));
+}
+
 /* `cursor` says whether a Cartesian iterator has begun; after that it runs like an odometer. */
 GES_INLINE bool advance_tuple(GesContext *context, GesIterator *iterator)
 {
@@ -71,11 +82,8 @@ GES_INLINE bool advance_tuple(GesContext *context, GesIterator *iterator)
              !advance_source(context, &iterator->parts[(first - 1) * GES_TUPLE_PARTS]);)
             if (--first == 0)
                 return false;
-        for (size_t i = first; i < count; i++) {
-            GesValue *parts = &iterator->parts[i * GES_TUPLE_PARTS];
-            ges_store(context, &parts[GES_TUPLE_CHILD],
-                      ges_op_iterate(context, parts[GES_TUPLE_SOURCE]));
-        }
+        for (size_t i = first; i < count; i++)
+            restart(context, &iterator->parts[i * GES_TUPLE_PARTS]);
     }
     iterator->cursor = 1;
     for (size_t i = first; i < count; i++)
