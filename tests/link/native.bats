@@ -70,3 +70,29 @@ END
     OPTIMIZE=-O0 build_native corpus ./*.gesb
     GES_RUN='ges-run --native corpus.so %s' "$GES_ROOT/corpus/run.sh" accepted trapped
 }
+
+@test "records and vectors that do not escape are never made" {
+    cat >local.ges <<'END'
+record :Body as { at: :Point, mass: :Number }
+function pushed(_ body, _ by) be :Body(at: body.at + :Vector(by, 0.5, 0), mass: body.mass + 1)
+on Main(args) {
+  let body be (from 1 to 4)[:fold last be :Body(at: :Point(0, 0, 0), mass: args[:count]), i => pushed(last, i)]
+  emit ConsoleOut(body.at.x, ' ', body.at.y, ' ', body.mass)
+}
+END
+    build_native local local.ges
+    run -0 ges-run --native local.so local.ges
+    assert_output '10 2 4'
+    run -1 grep -F ges_begin_map local.c
+    run -0 grep -E '^ *t[0-9]+ = .*ges_triple_add' local.c
+}
+
+@test "a vector with a component that is not a number is nothing in typed code too" {
+    cat >nan.ges <<'END'
+on Main(args) { emit Move(far: :Vector(infinity, 1, args[:count])) }
+on Move(far) { emit ConsoleOut((far - far).y + 0.5, ' ', (far + far).y + 0.5) }
+END
+    build_native nan nan.ges
+    run -0 ges-run --native nan.so nan.ges
+    assert_output 'nothing 2.5'
+}
