@@ -70,6 +70,7 @@ static bool meet(GesHeld *held, GesHeld other, bool at_head)
     const int unboxed = (held->holding == GES_UNBOXED) + (other.holding == GES_UNBOXED);
     if (!type.kind && (ges_is_unboxed_triple(*held) || ges_is_unboxed_triple(other)))
         return false;
+    /* Boxing an integer costs nothing, so one is worth a guard only before a loop. */
     const bool worthwhile =
         type.kind && unboxed > (type.kind == GES_INTEGER && !(at_head && untouched));
     *held = (GesHeld){worthwhile ? GES_UNBOXED : GES_BORROWED, type};
