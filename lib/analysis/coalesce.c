@@ -3,14 +3,6 @@
 
 enum { FARTHEST_SOURCE = 48 };
 
-static bool touches(const GesNode *node, uint32_t slot)
-{
-    for (uint32_t i = 0; i < node->count; i++)
-        if (node->operands[i] == slot)
-            return true;
-    return slot - node->result < ges_write_count(node);
-}
-
 /* The node that wrote the operand of node `at`, if nothing between them minds the change. */
 static GesNode *source_of(const GesGraph *graph, size_t at, const GesLiveness *liveness)
 {
@@ -26,7 +18,7 @@ static GesNode *source_of(const GesGraph *graph, size_t at, const GesLiveness *l
             return NULL;
         if (node->result == from)
             return node->action == GES_ACT_OPERATE || node->action == GES_ACT_MOVE ? node : NULL;
-        if (touches(node, from) || touches(node, to))
+        if (ges_touches(node, from) || ges_touches(node, to))
             return NULL;
         later = at - back;
     }

@@ -5,12 +5,13 @@
 
 enum { MOST_EFFORT = 1 << 27 };
 
-typedef enum Pass { PROPAGATE, SIMPLIFY, PRODUCTS, DISSOLVE, COALESCE, MARK } Pass;
+typedef enum Pass { PROPAGATE, SIMPLIFY, PRODUCTS, SINGLE_TURNS, DISSOLVE, COALESCE, MARK } Pass;
 
 /* Each round uncovers work for the next: a folded constant settles a test, which kills a move. */
-static const uint8_t passes[] = {PROPAGATE, SIMPLIFY, SIMPLIFY, PRODUCTS, DISSOLVE,
-                                 PROPAGATE, SIMPLIFY, SIMPLIFY, DISSOLVE, PROPAGATE,
-                                 SIMPLIFY,  SIMPLIFY, COALESCE, MARK};
+static const uint8_t passes[] = {PROPAGATE, SIMPLIFY, SIMPLIFY, PRODUCTS, SINGLE_TURNS,
+                                 DISSOLVE,                                /* the first round */
+                                 PROPAGATE, SIMPLIFY, SIMPLIFY, DISSOLVE, /* the second */
+                                 PROPAGATE, SIMPLIFY, SIMPLIFY, COALESCE, MARK};
 
 static uint32_t add_unit(GesAnalysis *analysis, uint32_t routine, bool handler)
 {
@@ -50,6 +51,8 @@ static void run_pass(GesAnalysis *analysis, GesGraph *graph, Pass pass, GesArena
                                  &liveness)) {
         if (pass == DISSOLVE)
             ges_dissolve_maps(analysis, graph, &liveness, scratch);
+        else if (pass == SINGLE_TURNS)
+            ges_straighten_single_turns(analysis, graph, &liveness);
         else
             (pass == SIMPLIFY   ? ges_simplify
              : pass == COALESCE ? ges_coalesce

@@ -18,6 +18,14 @@ void ges_make_move(GesNode *node, uint32_t operand)
     node->count = 1;
 }
 
+bool ges_touches(const GesNode *node, uint32_t slot)
+{
+    for (uint32_t i = 0; i < node->count; i++)
+        if (node->operands[i] == slot)
+            return true;
+    return slot - node->result < ges_write_count(node);
+}
+
 /* A loop of nodes that do nothing keeps some of them, so that it still runs out of fuel. */
 static void thread(const GesGraph *graph, GesEdge *edge)
 {

@@ -12,6 +12,7 @@ libges_la_SOURCES += \
 	lib/analysis/liveness.h \
 	lib/analysis/propagate.c \
 	lib/analysis/simplify.c \
+	lib/analysis/single_turn.c \
 	lib/analysis/unit.h \
 	lib/analysis/vacate.c \
 	lib/analysis/vacate.h

@@ -132,6 +132,8 @@ static Guess operation(Guesser *guesser, const GesNode *node, Guess left, Guess 
     case GES_DO_split:
     case GES_DO_split_on_whitespace: return (Guess){{possible, GES_KINDS_TEXT}};
     case GES_DO_builder: return (Guess){0};
+    case GES_DO_one_entry: return holding(GES_KIND_BIT(GES_MAP), right);
+    case GES_DO_one_turn:
     case GES_DO_iterate: return left;
     default:
         right.level[0] = 0;

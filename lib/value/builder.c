@@ -56,6 +56,29 @@ GES_INLINE GesValue *place_for(GesContext *context, GesValue *map, GesValue key)
     return place;
 }
 
+GES_INLINE void add_entry(GesContext *context, GesValue *map, GesValue key, GesValue item)
+{
+    GesValue *place = ges_is_nothing(key) || ges_identical(key, GES_EMPTY_TEXT)
+                          ? NULL
+                          : place_for(context, map, key);
+    if (place)
+        ges_store(context, place, ges_retain(item));
+}
+
+GesValue ges_op_one_turn(GesContext *context, GesValue operand)
+{
+    ges_count_iteration(context);
+    return ges_retain(operand);
+}
+
+GesValue ges_op_one_entry(GesContext *context, GesValue left, GesValue right)
+{
+    GesValue map = ges_make_map(context, 1);
+    if (!ges_is_nothing(map))
+        add_entry(context, &map, left, right);
+    return ges_load(&map);
+}
+
 static void add_distinct(GesContext *context, GesValue *parts, GesValue key, GesValue item)
 {
     GesSet seen = {parts[SEEN_MEMBERS], parts[SEEN_INDEX]};
@@ -82,11 +105,7 @@ void ges_builder_add(GesContext *context, GesValue *builder, unsigned kind, GesV
             ges_list_push(context, builder, ges_retain(key)))
             ges_list_push(context, builder, ges_retain(item));
         break;
-    case GES_MAP_BUILDER:
-        if (!ges_is_nothing(key) && !ges_identical(key, GES_EMPTY_TEXT) &&
-            (place = place_for(context, builder, key)))
-            ges_store(context, place, ges_retain(item));
-        break;
+    case GES_MAP_BUILDER: add_entry(context, builder, key, item); break;
     default:
         place = place_for(context, builder, key);
         if (place && ges_is_nothing(*place))
