@@ -197,8 +197,7 @@ void ges_programs_drop(GesPrograms *programs)
 bool ges_encode_programs(GesTool *tool, const GesPrograms *programs, GesBuffer *bytes)
 {
     for (size_t at = 0; at < programs->count; at++)
-        if (!ges_tool_check(
-                tool, ges_program_append(programs->items[at].program, &tool->reporter, bytes)))
+        if (!ges_tool_check(tool, ges_program_append(programs->items[at].program, bytes)))
             return false;
     return true;
 }

@@ -263,19 +263,18 @@ GesStatus ges_program_write(const GesProgram *program, void *destination, size_t
     return GES_OK;
 }
 
-GesStatus ges_program_append(const GesProgram *program, const GesReporter *reporter,
-                             GesBuffer *bytes)
+GesStatus ges_program_append(const GesProgram *program, GesBuffer *bytes)
 {
-    size_t size = encoded_size(&program->data);
+    const size_t size = encoded_size(&program->data);
     char *room =
         ges_grow(bytes->allocator, bytes->bytes, &bytes->capacity, bytes->size + size + 1, 1);
     if (!room)
         return GES_NO_MEMORY;
     bytes->bytes = room;
-    const GesStatus status = ges_program_write(program, room + bytes->size, size, &size, reporter);
-    bytes->size += status == GES_OK ? size : 0;
+    encode(&program->data, room + bytes->size, size);
+    bytes->size += size;
     room[bytes->size] = '\0';
-    return status;
+    return GES_OK;
 }
 
 GesStatus ges_program_seal(const GesProgramData *draft, const GesAllocator *allocator,

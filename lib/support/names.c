@@ -1,6 +1,7 @@
 /* The language's ASCII name grammars, and the UTF-8 checks that go with them. */
 #include "support/names.h"
 
+#include <ges/native/object.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -50,6 +51,10 @@ size_t ges_utf8_valid_size(const char *bytes, size_t size)
 size_t ges_utf8_count(const char *bytes, size_t size)
 {
     size_t count = 0;
+    for (uint64_t word = 0; size >= sizeof word; bytes += sizeof word, size -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        count += sizeof word - ges_continuation_bytes(word);
+    }
     for (size_t i = 0; i < size; i++)
         count += ((uint8_t)bytes[i] & 0xC0) != 0x80;
     return count;

@@ -33,9 +33,9 @@ static void check_encoding(const GesProgram *program)
     GesBuffer first = {0};
     GesBuffer second = {0};
     GesProgram *again = NULL;
-    require(!ges_program_append(program, NULL, &first) &&
+    require(!ges_program_append(program, &first) &&
                 !ges_program_read(first.bytes, first.size, NULL, NULL, &again) &&
-                !ges_program_append(again, NULL, &second) && first.size == second.size &&
+                !ges_program_append(again, &second) && first.size == second.size &&
                 memcmp(first.bytes, second.bytes, first.size) == 0,
             "a program's encoding is read back as the same program");
     ges_program_release(again);

@@ -125,6 +125,6 @@ GesProgram *sealed(const GesProgramData *data)
 GesBuffer encoded(const GesProgram *program)
 {
     GesBuffer bytes = {0};
-    assert_int_equal(ges_program_append(program, NULL, &bytes), GES_OK);
+    assert_int_equal(ges_program_append(program, &bytes), GES_OK);
     return bytes;
 }

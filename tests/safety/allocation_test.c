@@ -59,7 +59,7 @@ static GesStatus build(const GesBuffer *source, const GesAllocator *allocator)
     options.allocator = allocator;
     GesStatus status = rig_compile(source->bytes, source->size, allocator, NULL, &compiled);
     if (!status)
-        status = ges_program_append(compiled, NULL, &bytes);
+        status = ges_program_append(compiled, &bytes);
     if (!status)
         status = ges_program_read(bytes.bytes, bytes.size, &options, NULL, &read);
     assert_true((read == NULL) == (status != GES_OK));

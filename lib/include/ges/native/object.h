@@ -191,6 +191,13 @@ GES_INLINE bool ges_identical(GesValue left, GesValue right)
     return left.tag == right.tag && left.bits == right.bits;
 }
 
+/* How many of a word's bytes continue a scalar of UTF-8. */
+GES_INLINE size_t ges_continuation_bytes(uint64_t word)
+{
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    return (size_t)((word >> 7 & ~word >> 6 & ones) * ones >> 56);
+}
+
 /* The hash of a value that is not counted. Its high bits are the good ones. */
 GES_INLINE uint64_t ges_hash_words(GesValue value)
 {

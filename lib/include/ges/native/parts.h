@@ -4,13 +4,6 @@
 
 #include <ges/native/spatial.h>
 
-/* How many of a word's bytes continue a scalar. */
-GES_INLINE size_t ges_continuation_bytes(uint64_t word)
-{
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    return (size_t)((word >> 7 & ~word >> 6 & ones) * ones >> 56);
-}
-
 GES_INLINE size_t ges_text_scalars(GesValue text)
 {
     if (ges_is_counted(text))
