@@ -119,7 +119,12 @@ static bool compare_frames(Survey *survey, const GesProgram *program)
     return agree;
 }
 
-/* The two programs differ in their instructions and columns, so neither is compared. */
+static bool ran_out_of_registers(const Transcript *transcript)
+{
+    return strstr(transcript->events.bytes, "runtime.registerOverflow");
+}
+
+/* The two programs differ in their instructions, registers and columns, so none is compared. */
 static bool compare_folding(Survey *survey, const GesProgram *folded)
 {
     int64_t limits[GES_LIMIT_COUNT];
@@ -133,7 +138,8 @@ static bool compare_folding(Survey *survey, const GesProgram *folded)
     rig_run(opaque, &(Conditions){.limits = limits, .budget = INT64_MAX, .instrumented = true},
             &expected);
     rig_run(folded, &(Conditions){.limits = limits, .budget = INT64_MAX}, &actual);
-    const bool cut = expected.cut || actual.cut;
+    const bool cut = expected.cut || actual.cut || ran_out_of_registers(&expected) ||
+                     ran_out_of_registers(&actual);
     if (!cut)
         count_in(survey, &expected);
     const bool agree = cut || rig_agree("events", &expected.events, &actual.events);

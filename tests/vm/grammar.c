@@ -91,7 +91,7 @@ static const char *const maps[] = {
     "`[size: $n, name: $t, items: $l]~[x: $n, hp: $n, angry:]~[items: $l, hp: $i]`",
     "`$m | $m~$m - $t~$m - [#hp, #x]~$m & $m~$m & [#size]~$m | [$t]~$a as :Map`",
     "$s[:`map @n\\ by $a => $a~map @n\\ by ?1~group by @n\\ => $a`]",
-    "[$a][:map @a\\ by `?1~$t~$a` => `$a~?1 when $b, otherwise $n~[$n][:map k by $t => k]`]",
+    "[$a][:map @a\\ by `?1~$t~$a` => `$a~?1 when $b, otherwise $n~[$n][:map @n by $t => ?2]`]",
     "$s[:fold @m be $m, @n\\ => ?1 | [?2][:map @n\\ by ?3 => $a]]",
     "$s[:fold @m be $m, @n\\ => [items: (?1.items default []) + ?2, hp: `$n~?1.items[:count]`]]",
     "$s[:fold @m be [items: $l], @n\\ => `?1 | ~`[items: ?1.items + ?2]]",
