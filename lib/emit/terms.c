@@ -263,12 +263,18 @@ static GesPhrase unboxed(const GesScene *scene, uint32_t operand, GesType type)
                       value.text);
 }
 
+/* Compilers warn of a local that is assigned to itself. */
+static void assign(const GesScene *scene, const char *local, GesPhrase value)
+{
+    if (strcmp(local, value.text) != 0)
+        ges_line(scene->emitter, "%s = %s;", local, value.text);
+}
+
 void ges_emit_copy(const GesScene *scene, uint32_t to, GesHeld held, uint32_t operand)
 {
     const GesPhrase source = held.holding == GES_UNBOXED ? unboxed(scene, operand, held.type)
                                                          : ges_boxed(scene, operand);
-    if (strcmp(source.text, ges_local_for(held, to).text) != 0)
-        ges_line(scene->emitter, "%s = %s;", ges_local_for(held, to).text, source.text);
+    assign(scene, ges_local_for(held, to).text, source);
 }
 
 /* Formulas compute on integers as doubles. */
@@ -295,7 +301,7 @@ static void emit_formula(const GesScene *scene, const GesTerm *term, const char 
 {
     const GesPhrase value = filled_in(scene, term);
     const bool truth = term->result.holding == GES_BORROWED;
-    ges_line(scene->emitter, "%s = %s(%s);", local, truth ? "ges_make_boolean" : "", value.text);
+    assign(scene, local, truth ? ges_phrase("ges_make_boolean(%s)", value.text) : value);
     if (!truth && term->result.type.kind != GES_INTEGER)
         ges_emit_guard(scene, ges_phrase("ges_is_%s(%s)",
                                          ges_is_triple_type(term->result.type) ? "triple" : "exact",
