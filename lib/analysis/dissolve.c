@@ -2,7 +2,7 @@
  *
  * A web is a slot from the nodes that write it to those that read what they wrote, with the
  * slots that it is moved to. One dissolves if every write and every read allows it. */
-#include "analysis/unit.h"
+#include "analysis/rewrite.h"
 #include "value/map.h"
 
 enum { MOST_MEMBERS = 8, MOST_POINTS = 1 << 18, MOST_SLOTS = 1 << 12 };
@@ -22,8 +22,6 @@ typedef struct Dissolution {
     uint32_t *parents;     /* for each point, another of its web plus one, or zero */
     Web **webs;            /* for the point that stands for a web in which a map is made */
     uint32_t *first_slots; /* of the members of each slot, or zero */
-    GesNode *nodes;
-    uint32_t count;
 } Dissolution;
 
 static uint32_t root_of(const Dissolution *pass, size_t at, uint32_t slot)
@@ -128,8 +126,8 @@ static void inspect(const Dissolution *pass, size_t at)
     }
 }
 
-/* Gives a bound on the moves that dissolving will add, which is zero if nothing dissolves. */
-static size_t find_webs(const Dissolution *pass, GesArena *scratch)
+/* Returns whether any dissolves. */
+static bool find_webs(const Dissolution *pass, GesArena *scratch)
 {
     const GesGraph *graph = pass->graph;
     for (size_t at = 0; at < graph->count; at++)
@@ -140,11 +138,10 @@ static size_t find_webs(const Dissolution *pass, GesArena *scratch)
             web_read(pass, 0, slot)->spoiled = true;
     for (size_t at = 0; at < graph->count; at++)
         inspect(pass, at);
-    size_t found = 0;
     for (size_t at = 0; at < graph->count; at++)
         if (web_written(pass, at) && !web_written(pass, at)->spoiled)
-            found += 1 + web_written(pass, at)->count;
-    return found;
+            return true;
+    return false;
 }
 
 static uint32_t member_slot(const Dissolution *pass, uint32_t slot, uint32_t position)
@@ -172,49 +169,23 @@ static uint32_t member_source(const Dissolution *pass, const GesNode *node, cons
     return at < 0 ? ges_constant(analysis, GES_NOTHING_VALUE) : node->operands[at];
 }
 
-/* The node itself comes last, and does nothing but follow its edge. */
-static void rewrite(Dissolution *pass, size_t at)
+static void replace(GesRewrite *rewrite, size_t at, const void *dissolution)
 {
-    GesNode node = pass->graph->nodes[at];
-    const Web *web = web_written(pass, at);
-    for (uint32_t i = 0; web && !web->spoiled && i < web->count; i++) {
-        GesNode *move = &pass->nodes[pass->count++];
-        *move = node;
-        move->result = member_slot(pass, node.result, i);
-        move->next = (GesEdge){GES_NO_NODE, 0};
-        move->operands = GES_ARENA_NEW(&pass->analysis->arena, uint32_t, 1);
-        if (move->operands)
-            ges_make_move(move, member_source(pass, &node, web, i));
+    const Dissolution *pass = dissolution;
+    const GesNode *node = rewrite->old;
+    const Web *written = web_written(pass, at);
+    const Web *read = reads_member(pass, node) ? web_read(pass, at, node->operands[1]) : NULL;
+    if (written && !written->spoiled) {
+        for (uint32_t i = 0; i < written->count; i++)
+            ges_append_move(rewrite, member_slot(pass, node->result, i),
+                            member_source(pass, node, written, i));
+        ges_append_node(rewrite, GES_ACT_PASS, GES_NO_SLOT, NULL, 0);
+        ges_go_on(rewrite);
+    } else if (read && !read->spoiled) {
+        ges_append_move(rewrite, node->result,
+                        member_slot(pass, node->operands[1], position_of(read, node->operands[0])));
+        ges_go_on(rewrite);
     }
-    if (web && !web->spoiled)
-        ges_make_pass(&node);
-    web = reads_member(pass, &node) ? web_read(pass, at, node.operands[1]) : NULL;
-    if (web && !web->spoiled)
-        ges_make_move(&node,
-                      member_slot(pass, node.operands[1], position_of(web, node.operands[0])));
-    pass->nodes[pass->count++] = node;
-}
-
-static void rewrite_all(Dissolution *pass, uint32_t *positions)
-{
-    GesGraph *graph = pass->graph;
-    for (size_t at = 0; at < graph->count; at++) {
-        positions[at] = pass->count;
-        rewrite(pass, at);
-    }
-    positions[graph->count] = pass->count;
-    for (size_t at = 0; at < graph->count; at++) {
-        GesNode *last = &pass->nodes[positions[at + 1] - 1];
-        for (uint32_t move = positions[at]; move + 1 < positions[at + 1]; move++)
-            pass->nodes[move].next.node = move + 1;
-        if (last->next.node != GES_NO_NODE)
-            last->next.node = positions[last->next.node];
-        if (last->jump.node != GES_NO_NODE)
-            last->jump.node = positions[last->jump.node];
-    }
-    graph->nodes = pass->nodes;
-    graph->capacity = graph->count = pass->count;
-    graph->predecessors = NULL;
 }
 
 bool ges_may_dissolve(const GesAnalysis *analysis, const GesGraph *graph)
@@ -239,14 +210,10 @@ void ges_dissolve_maps(GesAnalysis *analysis, GesGraph *graph, const GesLiveness
                         .parents = GES_ARENA_NEW(scratch, uint32_t, points),
                         .webs = GES_ARENA_NEW(scratch, Web *, points),
                         .first_slots = GES_ARENA_NEW(scratch, uint32_t, graph->unit.slot_count)};
-    uint32_t *positions = GES_ARENA_NEW(scratch, uint32_t, graph->count + 1);
     if (scratch->failed)
         return;
     analysis->effort_left -= 8 * (int64_t)points;
     weave(&pass);
-    const size_t found = find_webs(&pass, scratch);
-    if (found && !scratch->failed)
-        pass.nodes = GES_ARENA_NEW(&analysis->arena, GesNode, graph->count + found);
-    if (pass.nodes)
-        rewrite_all(&pass, positions);
+    if (find_webs(&pass, scratch) && !scratch->failed)
+        ges_rewrite(analysis, graph, scratch, replace, &pass);
 }

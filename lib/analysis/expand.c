@@ -301,7 +301,8 @@ static void expand_next(Expander *expander)
 {
     const bool unpacks = expander->instruction->flags & GES_FLAG_COMPONENTS;
     begin(expander, unpacks ? GES_ACT_UNPACK : GES_ACT_NEXT,
-          unpacks ? GES_NO_SLOT : register_in(expander, GES_WORD_R));
+          unpacks ? GES_NO_SLOT : register_in(expander, GES_WORD_R))
+        ->detail = 1;
     add_registers(expander, GES_ROLE_HELD);
     add_registers(expander, GES_ROLE_RESULTS);
     jump_on(expander, 0);

@@ -5,12 +5,22 @@
 
 enum { MOST_EFFORT = 1 << 27 };
 
-typedef enum Pass { PROPAGATE, SIMPLIFY, PRODUCTS, SINGLE_TURNS, DISSOLVE, COALESCE, MARK } Pass;
+typedef enum Pass {
+    PROPAGATE,
+    SIMPLIFY,
+    PRODUCTS,
+    SINGLE_TURNS,
+    CURSORS,
+    UPDATES,
+    DISSOLVE,
+    COALESCE,
+    MARK
+} Pass;
 
 /* Each round uncovers work for the next: a folded constant settles a test, which kills a move. */
 static const uint8_t passes[] = {PROPAGATE, SIMPLIFY, SIMPLIFY, PRODUCTS, SINGLE_TURNS,
-                                 DISSOLVE,                                /* the first round */
-                                 PROPAGATE, SIMPLIFY, SIMPLIFY, DISSOLVE, /* the second */
+                                 CURSORS,   DISSOLVE, /* the first round */
+                                 PROPAGATE, SIMPLIFY, SIMPLIFY, UPDATES,  DISSOLVE, /* the second */
                                  PROPAGATE, SIMPLIFY, SIMPLIFY, COALESCE, MARK};
 
 static uint32_t add_unit(GesAnalysis *analysis, uint32_t routine, bool handler)
@@ -51,6 +61,10 @@ static void run_pass(GesAnalysis *analysis, GesGraph *graph, Pass pass, GesArena
                                  &liveness)) {
         if (pass == DISSOLVE)
             ges_dissolve_maps(analysis, graph, &liveness, scratch);
+        else if (pass == CURSORS)
+            ges_make_cursors(analysis, graph, &liveness, scratch);
+        else if (pass == UPDATES)
+            ges_merge_updates(analysis, graph, &liveness, scratch);
         else if (pass == SINGLE_TURNS)
             ges_straighten_single_turns(analysis, graph, &liveness);
         else

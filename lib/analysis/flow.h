@@ -20,12 +20,12 @@
 #include "value/table.h"
 
 typedef enum GesAction {
-    GES_ACT_PASS,     /* only follows its edge */
-    GES_ACT_MOVE,     /* result = operand */
-    GES_ACT_CLEAR,    /* `detail` slots from the result onward become nothing */
-    GES_ACT_TEST,     /* jumps on its operand */
-    GES_ACT_OPERATE,  /* result = operation(operands), and may jump on that */
-    GES_ACT_NEXT,     /* result = the iterator's next item; jumps at the end */
+    GES_ACT_PASS,    /* only follows its edge */
+    GES_ACT_MOVE,    /* result = operand */
+    GES_ACT_CLEAR,   /* `detail` slots from the result onward become nothing */
+    GES_ACT_TEST,    /* jumps on its operand */
+    GES_ACT_OPERATE, /* result = operation(operands), and may jump on that */
+    GES_ACT_NEXT, /* result = the iterator's next item, for `detail` iterations; jumps at the end */
     GES_ACT_UNPACK,   /* the same, but into the slots that follow the iterator as operands */
     GES_ACT_CLOSE,    /* iterator */
     GES_ACT_ADD,      /* builder, key, item; `detail` is the kind of builder */

@@ -26,6 +26,20 @@ bool ges_touches(const GesNode *node, uint32_t slot)
     return slot - node->result < ges_write_count(node);
 }
 
+static GesEdge through(GesEdge first, GesEdge second)
+{
+    return (GesEdge){second.node, first.cost + second.cost};
+}
+
+void ges_absorb_edges(GesNode *node, const GesNode *after)
+{
+    if (after->jumps_on) {
+        node->jumps_on = after->jumps_on;
+        node->jump = through(node->next, after->jump);
+    }
+    node->next = through(node->next, after->next);
+}
+
 /* A loop of nodes that do nothing keeps some of them, so that it still runs out of fuel. */
 static void thread(const GesGraph *graph, GesEdge *edge)
 {
@@ -33,7 +47,7 @@ static void thread(const GesGraph *graph, GesEdge *edge)
         const GesNode *node = &graph->nodes[edge->node];
         if (node->action != GES_ACT_PASS || edge->cost + node->next.cost > LONGEST_THREAD)
             return;
-        *edge = (GesEdge){node->next.node, edge->cost + node->next.cost};
+        *edge = through(*edge, node->next);
     }
 }
 

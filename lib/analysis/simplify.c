@@ -12,26 +12,11 @@ static bool writes_live_slot(const GesLiveness *liveness, const GesNode *node)
     return false;
 }
 
-static GesEdge through(GesEdge first, GesEdge second)
-{
-    return (GesEdge){second.node, first.cost + second.cost};
-}
-
 /* Only these have steps that jump on their result. */
 static bool may_jump(const GesNode *node)
 {
     return node->action == GES_ACT_OPERATE && !(ges_operation(node->operation)->kinds &
                                                 ~(GES_KINDS_TRUTH | GES_KIND_BIT(GES_ITERATOR)));
-}
-
-/* `node` also does the jumping of `after`, on the same value. */
-static void absorb_edges(GesNode *node, const GesNode *after)
-{
-    if (after->jumps_on) {
-        node->jumps_on = after->jumps_on;
-        node->jump = through(node->next, after->jump);
-    }
-    node->next = through(node->next, after->next);
 }
 
 /* A result that is copied, and then tested for the last time, can go straight to the copy. */
@@ -43,8 +28,8 @@ static bool merge_copy_and_test(const GesGraph *graph, GesNode *node, const GesN
         test->operands[0] != node->result || ges_is_live_after(liveness, test, node->result))
         return false;
     node->result = copy->result;
-    absorb_edges(node, copy);
-    absorb_edges(node, test);
+    ges_absorb_edges(node, copy);
+    ges_absorb_edges(node, test);
     return true;
 }
 
@@ -55,7 +40,7 @@ static bool merge(const GesGraph *graph, GesNode *node, const GesNode *after,
     const bool last_use =
         after->result == node->result || !ges_is_live_after(liveness, after, node->result);
     if (after->action == GES_ACT_TEST && may_jump(node)) {
-        absorb_edges(node, after);
+        ges_absorb_edges(node, after);
         return true;
     }
     if (!last_use)
@@ -67,7 +52,7 @@ static bool merge(const GesGraph *graph, GesNode *node, const GesNode *after,
     else if (after->action != GES_ACT_MOVE)
         return false;
     node->result = after->result;
-    absorb_edges(node, after);
+    ges_absorb_edges(node, after);
     return true;
 }
 
@@ -113,7 +98,8 @@ void ges_simplify(GesGraph *graph, const GesLiveness *liveness)
 {
     for (size_t at = 0; at < graph->count; at++) {
         GesNode *node = &graph->nodes[at];
-        if ((node->action == GES_ACT_MOVE || node->action == GES_ACT_CLEAR) &&
+        if ((node->action == GES_ACT_MOVE || node->action == GES_ACT_CLEAR ||
+             ges_is_operation(node, GES_DO_entry_key)) &&
             !writes_live_slot(liveness, node))
             ges_make_pass(node);
         else if (node->jumps_on && !writes_live_slot(liveness, node))
@@ -124,7 +110,7 @@ void ges_simplify(GesGraph *graph, const GesLiveness *liveness)
              merges++) {
             const GesNode *after = &graph->nodes[node->next.node];
             if (after > node && tests_same_truth(node, after))
-                absorb_edges(node, after);
+                ges_absorb_edges(node, after);
             /* Only a later node is still as the liveness describes it. */
             else if (after <= node || after->count == 0 || after->operands[0] != node->result ||
                      !merge(graph, node, after, liveness))
@@ -166,8 +152,8 @@ void ges_mark_last_uses(GesGraph *graph, const GesLiveness *liveness)
                 (slot == node->result || !ges_is_live_after(liveness, node, slot)))
                 node->operands[i] |= GES_DIES;
         }
-        if (node->action == GES_ACT_OPERATE &&
-            ges_operation(node->operation)->arity == GES_UPDATING && node->operands[0] & GES_DIES)
+        if (node->action == GES_ACT_OPERATE && ges_updates(node->operation) &&
+            node->operands[0] & GES_DIES)
             node->spent = find_spent(graph, at, liveness);
     }
 }

@@ -59,6 +59,8 @@ void ges_expand(GesAnalysis *analysis, GesGraph *graph);
 void ges_thread_edges(GesAnalysis *analysis, GesGraph *graph, GesArena *scratch);
 void ges_make_pass(GesNode *node);
 void ges_make_move(GesNode *node, uint32_t operand);
+/* `node` goes past `after`, and does its jumping, on the same value. */
+void ges_absorb_edges(GesNode *node, const GesNode *after);
 /* Whether a node reads or writes a slot. */
 bool ges_touches(const GesNode *node, uint32_t slot);
 
@@ -67,6 +69,10 @@ void ges_simplify(GesGraph *graph, const GesLiveness *liveness);
 void ges_merge_products(const GesAnalysis *analysis, GesGraph *graph);
 void ges_straighten_single_turns(const GesAnalysis *analysis, GesGraph *graph,
                                  const GesLiveness *liveness);
+void ges_make_cursors(GesAnalysis *analysis, GesGraph *graph, const GesLiveness *liveness,
+                      GesArena *scratch);
+void ges_merge_updates(GesAnalysis *analysis, GesGraph *graph, const GesLiveness *liveness,
+                       GesArena *scratch);
 bool ges_may_dissolve(const GesAnalysis *analysis, const GesGraph *graph);
 void ges_dissolve_maps(GesAnalysis *analysis, GesGraph *graph, const GesLiveness *liveness,
                        GesArena *scratch);

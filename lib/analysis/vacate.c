@@ -55,8 +55,7 @@ void ges_find_vacated_fields(GesFlow *flow, const GesFlowUnit *unit)
     for (uint32_t at = unit->first_node; at < unit->first_node + unit->node_count; at++) {
         GesNode *node = &flow->nodes[at];
         if (node->action != GES_ACT_OPERATE || node->spent != GES_NO_SLOT ||
-            ges_operation(node->operation)->arity != GES_UPDATING ||
-            !(node->operands[0] & GES_DIES))
+            !ges_updates(node->operation) || !(node->operands[0] & GES_DIES))
             continue;
         const GesNode *source = source_of(flow, unit->first_node, at);
         const GesValue *name = source ? ges_member_name(flow, source) : NULL;

@@ -134,7 +134,19 @@ static Guess operation(Guesser *guesser, const GesNode *node, Guess left, Guess 
     case GES_DO_builder: return (Guess){0};
     case GES_DO_one_entry: return holding(GES_KIND_BIT(GES_MAP), right);
     case GES_DO_one_turn:
-    case GES_DO_iterate: return left;
+    case GES_DO_iterate:
+    case GES_DO_iterable:
+    case GES_DO_cursor:
+    case GES_DO_entry_cursor:
+    case GES_DO_outer_cursor: return left;
+    case GES_DO_entry_key: return (Guess){{GES_KINDS_TEXT}};
+    case GES_DO_put: {
+        const GesValue *name = ges_flow_constant(guesser->flow, node->operands[1]);
+        if (name && ges_is_textual(*name))
+            widen(named(guesser, *name), operand(guesser, node, 2));
+        widen(&left, holding(GES_KIND_BIT(GES_MAP), operand(guesser, node, 2)));
+        return left;
+    }
     default:
         right.level[0] = 0;
         left.level[0] = possible == ~GES_KINDS_NONE ? left.level[0] : possible;

@@ -14,13 +14,15 @@ static uint32_t held_slot(const GesEmitter *emitter)
 
 static void emit_next(GesEmitter *emitter)
 {
-    ges_line(emitter, "result = GES_NOTHING_VALUE;");
+    const uint32_t iterations = emitter->node->detail;
     ges_line(emitter,
-             "if (GES_UNLIKELY(!ges_quick_next(context, v%" PRIu32 ", &result, &holds))) {",
-             held_slot(emitter));
+             "if (GES_UNLIKELY(!ges_quick_next(context, &v%" PRIu32 ", %" PRIu32
+             ", &result, &holds))) {",
+             held_slot(emitter), iterations);
     ges_emit_check(emitter);
-    ges_line(emitter, "holds = ges_iterator_next(context, v%" PRIu32 ", machine->operands);",
-             held_slot(emitter));
+    ges_line(emitter,
+             "holds = ges_next_slowly(context, v%" PRIu32 ", %" PRIu32 ", machine->operands);",
+             held_slot(emitter), iterations);
     ges_line(emitter, "result = ges_load(machine->operands);");
     ges_line(emitter, "GES_NATIVE_SETTLE");
     ges_line(emitter, "}");
@@ -84,6 +86,7 @@ static void emit_finish(GesEmitter *emitter)
     if (quick) {
         ges_line(emitter, "if (GES_LIKELY(ges_quick_finish(v%" PRIu32 ", %" PRIu32 ", &result))) {",
                  held_slot(emitter), node->detail);
+        ges_line(emitter, "ges_learn_length(steps[%" PRIu32 "].lesson, result);", emitter->at);
         ges_line(emitter, "v%" PRIu32 " = GES_NOTHING_VALUE;", held_slot(emitter));
         ges_line(emitter, "} else {");
     }
@@ -91,28 +94,6 @@ static void emit_finish(GesEmitter *emitter)
     if (quick)
         ges_line(emitter, "}");
     ges_emit_edges(emitter, NULL);
-}
-
-static void emit_unpack(GesEmitter *emitter)
-{
-    const GesNode *node = emitter->node;
-    bool quick = node->count >= 3 && node->count <= 1 + GES_MOST_QUICK_COMPONENTS;
-    for (uint32_t i = 1; quick && i < node->count; i++)
-        quick = !repeats_operand(node, i);
-    if (quick) {
-        ges_line(emitter,
-                 "if (GES_LIKELY(holds = ges_quick_unpack(context, v%" PRIu32 ", items, %" PRIu32
-                 "))) {",
-                 held_slot(emitter), node->count - 1);
-        ges_drop_operands(emitter, 0);
-        for (uint32_t i = 1; i < node->count; i++)
-            ges_line(emitter, "%s = items[%" PRIu32 "];", ges_operand(emitter, i).text, i - 1);
-        ges_line(emitter, "} else {");
-    }
-    emit_through_slots(emitter, "holds = ges_run_unpack(machine);");
-    if (quick)
-        ges_line(emitter, "}");
-    ges_emit_edges(emitter, "!holds");
 }
 
 static void emit_send(GesEmitter *emitter)
@@ -193,7 +174,10 @@ void ges_emit_node(GesEmitter *emitter)
     case GES_ACT_OPERATE: ges_emit_operate(emitter); break;
     case GES_ACT_NEXT: emit_next(emitter); break;
     case GES_ACT_ADD: emit_add(emitter); break;
-    case GES_ACT_UNPACK: emit_unpack(emitter); break;
+    case GES_ACT_UNPACK:
+        emit_through_slots(emitter, "holds = ges_run_unpack(machine);");
+        ges_emit_edges(emitter, "!holds");
+        break;
     case GES_ACT_FINISH: emit_finish(emitter); break;
     case GES_ACT_EXTERNAL:
         emit_through_slots(emitter, "result = ges_run_external(machine);");

@@ -28,6 +28,11 @@ static const struct Quick {
     [GES_DO_count] = {NUMBER, .counted = true, .name = "count"},
     [GES_DO_default] = {PART, .counted = true, .name = "default"},
     [GES_DO_property] = {PART, .counted = true, .contextual = true, .name = "property"},
+    [GES_DO_cursor] = {PART, .counted = true, .name = "cursor"},
+    [GES_DO_entry_cursor] = {PART, .counted = true, .name = "entry_cursor"},
+    [GES_DO_entry_key] = {PART, .counted = true, .name = "entry_key"},
+    [GES_DO_range_cursor] = {NUMBER, .contextual = true, .name = "range_cursor"},
+    [GES_DO_range_value_cursor] = {NUMBER, .contextual = true, .name = "range_cursor"},
     [GES_DO_less] = {TRUTH, .name = "less"},
     [GES_DO_greater] = {EXCHANGED, .name = "less"},
     [GES_DO_less_or_equal] = {TRUTH, .name = "less_or_equal"},
@@ -89,10 +94,7 @@ static bool emit_quick(GesEmitter *emitter)
     GesPhrase operands[3] = {{""}};
     for (uint32_t i = 0; i < node->count && i < 3; i++)
         operands[i] = ges_operand(emitter, i);
-    const GesPhrase condition =
-        node->operation == GES_DO_iterate
-            ? ges_phrase("GES_LIKELY(ges_quick_iterate(context, %s, &result))", operands[0].text)
-            : ges_quick_condition(emitter, operands);
+    const GesPhrase condition = ges_quick_condition(emitter, operands);
     if (!condition.text[0])
         return false;
     ges_line(emitter, "if (%s) {", condition.text);
@@ -126,7 +128,7 @@ static void emit_call(GesEmitter *emitter)
 {
     const GesNode *node = emitter->node;
     const GesOperation *operation = ges_operation((GesOperationId)node->operation);
-    const bool takes = operation->arity == GES_UPDATING && !(node->flags & GES_NODE_NUMERIC);
+    const bool takes = ges_updates(node->operation) && !(node->flags & GES_NODE_NUMERIC);
     if (node->vacates && ges_is_live(&emitter->liveness, emitter->at, node->spent))
         ges_line(emitter, "ges_vacate(context, %s, v%" PRIu32 ", slots[%" PRIu32 "]);",
                  ges_operand(emitter, 0).text, node->spent, node->detail);
@@ -134,6 +136,14 @@ static void emit_call(GesEmitter *emitter)
         ges_line(emitter,
                  "result = ges_cached_member(context, %s, %s, &steps[%" PRIu32 "].member);",
                  argument(emitter, 0).text, argument(emitter, 1).text, emitter->at);
+    else if (node->operation == GES_DO_builder)
+        ges_line(emitter,
+                 "result = ges_new_builder(context, %" PRIu64 ", steps[%" PRIu32 "].expected);",
+                 ges_flow_constant(emitter->flow, node->operands[0])->bits, emitter->at);
+    else if (operation->arity == GES_REVISING)
+        ges_line(emitter, "result = ges_op_%s(context, %s, %s, %s);", operation->name,
+                 ges_owned_operand(emitter, 0).text, ges_operand(emitter, 1).text,
+                 ges_operand(emitter, 2).text);
     else if (operation->arity == GES_UNARY)
         ges_line(emitter, "result = ges_op_%s(context, %s);", operation->name,
                  argument(emitter, 0).text);
@@ -193,10 +203,24 @@ static bool emit_list(GesEmitter *emitter)
     return true;
 }
 
+/* The same for a put, in place. */
+static bool emit_put(GesEmitter *emitter)
+{
+    const GesNode *node = emitter->node;
+    if (node->operation != GES_DO_put || !(node->operands[0] & GES_DIES))
+        return false;
+    ges_line(emitter, "if ((place = ges_quick_place(context, %s, %s))) {",
+             ges_operand(emitter, 0).text, ges_operand(emitter, 1).text);
+    ges_line(emitter, "ges_store(context, place, %s);", ges_owned_operand(emitter, 2).text);
+    ges_line(emitter, "result = %s;", ges_operand(emitter, 0).text);
+    ges_drop_operands(emitter, 1U | 1U << 2);
+    return true;
+}
+
 void ges_emit_operate(GesEmitter *emitter)
 {
     const GesNode *node = emitter->node;
-    const bool quick = emit_list(emitter) || emit_quick(emitter);
+    const bool quick = emit_list(emitter) || emit_put(emitter) || emit_quick(emitter);
     emit_push(emitter);
     if (quick)
         ges_line(emitter, "} else {");

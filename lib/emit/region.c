@@ -17,6 +17,7 @@ typedef struct GesRegion {
     uint32_t first, end;
     GesPhrase fallback;
     bool loops, goes_round; /* it begins at the head of a loop, and has a way back there */
+    bool turns;             /* it advances a cursor */
     bool reached[LONGEST_REGION], jumped_to[LONGEST_REGION];
     GesTerm terms[LONGEST_REGION];
     GesHeld before[LONGEST_REGION][GES_MOST_SLOTS];
@@ -44,6 +45,9 @@ static void find_after(GesRegion *region)
     if (emitter->node->result != GES_NO_SLOT)
         region->after[emitter->node->result - emitter->unit->first_slot] =
             region->terms[index].result;
+    if (emitter->node->action == GES_ACT_NEXT)
+        region->after[ges_slot_of(emitter->node->operands[0]) - emitter->unit->first_slot] =
+            (GesHeld){GES_BORROWED, GES_UNTYPED};
 }
 
 static bool stays_inside(const GesRegion *region, uint32_t target)
@@ -52,10 +56,12 @@ static bool stays_inside(const GesRegion *region, uint32_t target)
            (region->loops && target == region->first);
 }
 
-/* The head of a loop does not jump, but leaves its end to the general code. */
+/* A source that has ended, or that is no source, is left to the general code. */
 static bool jumps(const GesNode *node)
 {
-    return node->jump.node != GES_NO_NODE && node->action != GES_ACT_NEXT;
+    return node->jump.node != GES_NO_NODE && node->action != GES_ACT_NEXT &&
+           !(node->action == GES_ACT_OPERATE &&
+             ges_operation(node->operation)->kinds == GES_KINDS_ITERATOR);
 }
 
 /* Where two ways meet. False if one has an unboxed vector, and the other probably has none. */
@@ -119,16 +125,17 @@ static bool plan(GesRegion *region)
     memset(region->reached, 0, sizeof region->reached);
     memset(region->jumped_to, 0, sizeof region->jumped_to);
     region->reached[0] = true;
-    region->goes_round = false;
+    region->goes_round = region->turns = false;
     for (uint32_t at = region->first; at < region->end; at++) {
         if (!region->reached[at - region->first])
             continue;
         const GesScene scene = visit(region, at);
         const GesTerm term = region->terms[at - region->first] = ges_plan_term(&scene);
-        if (term.way == GES_NO_WAY || (term.way == GES_BY_TURN && at > region->first)) {
+        if (term.way == GES_NO_WAY) {
             region->end = at;
             break;
         }
+        region->turns |= term.way == GES_BY_TURN;
         gain += term.way == GES_BY_FORMULA ? 2 : term.way >= GES_BY_QUICK;
         find_after(region);
         plan_edge(region, emitter->node->next.node);
@@ -143,7 +150,6 @@ static bool plan_loop(GesRegion *region)
 {
     enum { MOST_PLANS = 6 };
     const GesFlowUnit *unit = region->emitter->unit;
-    const uint32_t iterator = ges_slot_of(region->emitter->flow->nodes[region->first].operands[0]);
     for (unsigned plans = 0; plans < MOST_PLANS && plan(region); plans++) {
         bool settled = true;
         for (uint32_t i = 0; i < unit->slot_count; i++) {
@@ -154,7 +160,7 @@ static bool plan_loop(GesRegion *region)
             settled &= memcmp(held, &was, sizeof was) == 0;
         }
         if (settled)
-            return region->before[0][iterator - unit->first_slot].holding == GES_AS_IT_WAS;
+            return true;
     }
     return false;
 }
@@ -166,9 +172,8 @@ static void commit(const GesRegion *region, uint32_t target)
     const GesScene scene = {emitter, region->after, region->fallback.text};
     const uint32_t first = emitter->unit->first_slot;
     const uint32_t end = first + emitter->unit->slot_count;
-    if (region->loops)
-        ges_line(emitter, "ges_end_turns(context, v%" PRIu32 ", &turns);",
-                 ges_slot_of(emitter->flow->nodes[region->first].operands[0]));
+    if (region->turns)
+        ges_line(emitter, "context->loops = loops;");
     ges_line(emitter, "fuel += toll;");
     for (uint32_t slot = first; slot < end; slot++) {
         const GesHeld held = region->after[slot - first];
@@ -209,8 +214,6 @@ static void emit_edge(GesRegion *region, GesEdge edge, bool jumping)
     GesEmitter *emitter = region->emitter;
     if (!stays_inside(region, edge.node)) {
         ges_line(emitter, "{");
-        if (region->loops)
-            ges_line(emitter, "ges_pass_turn(&turns);");
         commit(region, edge.node);
         ges_emit_goto(emitter, edge);
         ges_line(emitter, "}");
@@ -220,7 +223,7 @@ static void emit_edge(GesRegion *region, GesEdge edge, bool jumping)
     if (edge.cost)
         ges_line(emitter, "toll += %" PRId32 ";", edge.cost);
     if (edge.node == region->first)
-        ges_line(emitter, "fuel += toll, ges_pass_turn(&turns);");
+        ges_line(emitter, "fuel += toll;");
     if (jumping)
         ges_line(emitter, "goto typed_%" PRIu32 ";", edge.node);
     region->jumped_to[edge.node - region->first] |= jumping && edge.node != region->first;
@@ -258,6 +261,8 @@ static void emit_nodes(GesRegion *region)
 static void emit_kept(const GesRegion *region, bool keeping)
 {
     const GesFlowUnit *unit = region->emitter->unit;
+    ges_line(region->emitter,
+             keeping ? "const int64_t kept_loops = loops;" : "loops = kept_loops;");
     for (uint32_t i = 0; i < unit->slot_count; i++) {
         const GesPhrase local = ges_local_for(region->before[0][i], unit->first_slot + i);
         if (region->before[0][i].holding != GES_AS_IT_WAS && keeping)
@@ -272,16 +277,13 @@ static void emit_loop(GesRegion *region)
     GesEmitter *emitter = region->emitter;
     const GesScene scene = visit(region, region->first);
     ges_line(emitter, "{");
-    ges_line(emitter, "GesTurns turns;");
-    ges_emit_guard(
-        &scene, ges_phrase("ges_begin_turns(context, %s, &turns)", ges_operand(emitter, 0).text));
     memset(region->after, 0, sizeof region->after);
     convert(region, region->first);
     region->fallback = ges_phrase("back_%" PRIu32, region->first);
     ges_line(emitter, "GES_NATIVE_LABEL(typed_%" PRIu32 ");", region->first);
     ges_line(emitter, "toll = 0;");
     emit_kept(region, true);
-    ges_emit_guard(&scene, ges_phrase("turns.left && fuel >= 0"));
+    ges_emit_guard(&scene, ges_phrase("fuel >= 0"));
     emit_nodes(region);
 
     visit(region, region->first);
@@ -305,6 +307,8 @@ uint32_t ges_emit_region(GesEmitter *emitter)
     memset(region->before[0], 0, sizeof region->before[0]);
     if (!(region->loops ? plan_loop : plan)(region))
         return 0;
+    if (region->turns)
+        ges_line(emitter, "loops = context->loops;");
     if (region->loops) {
         emit_loop(region);
     } else {

@@ -153,6 +153,7 @@ static bool is_probably_quick(const GesEmitter *emitter, const GesType *types)
     case GES_DO_property:
         return ges_member_name(emitter->flow, node) ||
                !(guesses[1] & (GES_KINDS_TEXT | GES_KINDS_RANGE));
+    case GES_DO_cursor: return !(first & (GES_KINDS_TEXT | GES_KIND_BIT(GES_VECTOR)));
     case GES_DO_contains: return guesses[1] == GES_KIND_BIT(GES_MAP);
     case GES_DO_count: return !(first & (GES_KIND_BIT(GES_RANGE) | GES_KIND_BIT(GES_ITERATOR)));
     case GES_DO_has_value:
@@ -203,14 +204,17 @@ GesTerm ges_plan_term(const GesScene *scene)
         boxable &= !ges_is_unboxed_triple(held);
     }
     ges_likely_operands(node, guesses, term.operands);
-    if (node->action == GES_ACT_NEXT)
+    if (node->action == GES_ACT_NEXT && boxable)
         return done_by(term, GES_BY_TURN, GES_BORROWED,
                        ges_likely_type(scene->emitter->guesses[scene->emitter->at].result));
     if (node->action == GES_ACT_MOVE) {
         const bool unboxed = held_at(scene, node->operands[0]).holding == GES_UNBOXED;
         return done_by(term, GES_BY_COPY, unboxed ? GES_UNBOXED : GES_BORROWED, term.operands[0]);
     }
-    if (node->action == GES_ACT_PASS || (node->action == GES_ACT_TEST && boxable))
+    const bool closes =
+        node->action == GES_ACT_CLOSE &&
+        !ges_is_live_after(&scene->emitter->liveness, node, ges_slot_of(node->operands[0]));
+    if (node->action == GES_ACT_PASS || closes || (node->action == GES_ACT_TEST && boxable))
         return done_by(term, GES_BY_EDGES, GES_AS_IT_WAS, GES_UNTYPED);
     return node->action == GES_ACT_OPERATE && node->count > 0 ? plan_operation(scene, term, boxable)
                                                               : term;
@@ -336,6 +340,16 @@ static void emit_operation(const GesScene *scene, const GesTerm *term, const cha
              quick.text[0] ? " ? result : " : "", operation->name, all.text);
 }
 
+static void emit_turn(const GesScene *scene, const char *local)
+{
+    const GesNode *node = scene->emitter->node;
+    const GesHeld borrowed = {GES_BORROWED, GES_UNTYPED};
+    ges_emit_copy(scene, node->operands[0], borrowed, node->operands[0]);
+    ges_emit_guard(
+        scene, ges_phrase("ges_turn(&%s, (loops -= %" PRIu32 ") >= 0, &%s, &holds) && holds",
+                          ges_local_for(borrowed, node->operands[0]).text, node->detail, local));
+}
+
 GesPhrase ges_emit_term(const GesScene *scene, const GesTerm *term)
 {
     const GesNode *node = scene->emitter->node;
@@ -348,7 +362,7 @@ GesPhrase ges_emit_term(const GesScene *scene, const GesTerm *term)
     if (node->action == GES_ACT_MOVE)
         ges_emit_copy(scene, slot, term->result, node->operands[0]);
     else if (term->way == GES_BY_TURN)
-        ges_line(scene->emitter, "%s = ges_turn_item(&turns);", local.text);
+        emit_turn(scene, local.text);
     else if (term->way == GES_BY_COPY)
         ges_emit_copy(scene, slot, (GesHeld){GES_UNBOXED, term->operands[0]}, node->operands[0]);
     else if (term->way == GES_BY_FORMULA)

@@ -22,7 +22,7 @@ typedef struct GesScene {
 typedef enum GesWay {
     GES_NO_WAY,
     GES_BY_EDGES,   /* it computes nothing */
-    GES_BY_TURN,    /* the head of a loop */
+    GES_BY_TURN,    /* it advances a cursor */
     GES_BY_COPY,    /* a move, or a cast of an integer */
     GES_BY_QUICK,   /* its quick case, on boxed operands */
     GES_BY_INTEGER, /* the same, once they are known to be integers */

@@ -14,19 +14,23 @@
 
 enum { SEEN_MEMBERS, SEEN_INDEX, DISTINCT_ITEMS };
 
-/* The operand is the kind of builder. */
-GesValue ges_op_builder(GesContext *context, GesValue operand)
+GesValue ges_new_builder(GesContext *context, unsigned kind, size_t expected)
 {
-    const unsigned kind = (unsigned)operand.bits;
     if (kind == GES_MAP_BUILDER || kind == GES_GROUP_BUILDER)
-        return ges_rekind(ges_make_map(context, 4), kind);
-    const GesValue list = ges_make_list(context, 7);
+        return ges_rekind(ges_make_map(context, expected < 4 ? 4 : expected), kind);
+    const GesValue list = ges_make_list(context, expected < 7 ? 7 : expected);
     if (kind == GES_DISTINCT_BUILDER && !ges_is_nothing(list)) {
         ges_list_put(list, GES_NOTHING_VALUE);
         ges_list_put(list, GES_NOTHING_VALUE);
         ges_list_put(list, ges_make_list(context, 7));
     }
     return ges_rekind(list, kind);
+}
+
+/* The operand is the kind of builder. */
+GesValue ges_op_builder(GesContext *context, GesValue operand)
+{
+    return ges_new_builder(context, (unsigned)operand.bits, 0);
 }
 
 /* Exactly the limit is allowed; the next item stops the handler. */
@@ -42,11 +46,21 @@ GES_INLINE void add_item(GesContext *context, GesValue *list, GesValue item)
         ges_list_push(context, list, ges_retain(item));
 }
 
-/* The place for the text of `key`: a tag's is its bare name. */
+/* A tag's is its bare name. */
+GES_INLINE GesValue text_of_key(GesContext *context, GesValue key)
+{
+    return ges_is_textual(key) ? ges_retain(ges_rekind(key, GES_TEXT))
+                               : ges_op_cast_text(context, key);
+}
+
+GES_INLINE bool names_an_entry(GesValue key)
+{
+    return !ges_is_nothing(key) && !ges_identical(key, GES_EMPTY_TEXT);
+}
+
 GES_INLINE GesValue *place_for(GesContext *context, GesValue *map, GesValue key)
 {
-    const GesValue text = ges_is_textual(key) ? ges_retain(ges_rekind(key, GES_TEXT))
-                                              : ges_op_cast_text(context, key);
+    const GesValue text = text_of_key(context, key);
     const GesShape *shape = ges_map_of(*map)->shape;
     const bool allowed =
         (int64_t)shape->length < context->limits[GES_MAX_GENERATED_COLLECTION_ITEMS] ||
@@ -58,9 +72,7 @@ GES_INLINE GesValue *place_for(GesContext *context, GesValue *map, GesValue key)
 
 GES_INLINE void add_entry(GesContext *context, GesValue *map, GesValue key, GesValue item)
 {
-    GesValue *place = ges_is_nothing(key) || ges_identical(key, GES_EMPTY_TEXT)
-                          ? NULL
-                          : place_for(context, map, key);
+    GesValue *place = names_an_entry(key) ? place_for(context, map, key) : NULL;
     if (place)
         ges_store(context, place, ges_retain(item));
 }
@@ -77,6 +89,17 @@ GesValue ges_op_one_entry(GesContext *context, GesValue left, GesValue right)
     if (!ges_is_nothing(map))
         add_entry(context, &map, left, right);
     return ges_load(&map);
+}
+
+GesValue ges_op_put(GesContext *context, GesValue left, GesValue key, GesValue value)
+{
+    const GesValue text = names_an_entry(key) ? text_of_key(context, key) : GES_NOTHING_VALUE;
+    if (ges_kind_of(left) != GES_MAP)
+        ges_store(context, &left, GES_NOTHING_VALUE);
+    else if (!ges_is_nothing(text))
+        ges_map_set(context, &left, text, ges_retain(value));
+    ges_drop(context, text);
+    return ges_load(&left);
 }
 
 static void add_distinct(GesContext *context, GesValue *parts, GesValue key, GesValue item)

@@ -1,7 +1,5 @@
 /* Iterators over several sources: lockstep, Cartesian, and the set operations from left to right.
  */
-#include <ges/native/quick.h>
-
 #include "value/algebra.h"
 #include "value/context.h"
 #include "value/equality.h"
@@ -9,6 +7,9 @@
 #include "value/iterator.h"
 #include "value/list.h"
 #include "value/map.h"
+
+/* A lockstep or Cartesian iterator has these parts for each source. */
+enum { TUPLE_SOURCE, TUPLE_CHILD, TUPLE_CURRENT, TUPLE_PARTS };
 
 /* An intersection or a difference has the left iterator, then these for each source on its right.
  */
@@ -18,17 +19,14 @@ static GesValue iterate_tuples(GesContext *context, GesIteration iteration, cons
                                size_t count)
 {
     GesIterator *iterator = ges_spend(context, count)
-                                ? ges_new_iterator(context, iteration, count * GES_TUPLE_PARTS)
+                                ? ges_new_iterator(context, iteration, count * TUPLE_PARTS)
                                 : NULL;
     const GesValue made = ges_wrap(GES_ITERATOR, iterator);
     for (size_t i = 0; iterator && i < count; i++) {
-        GesValue *parts = &iterator->parts[i * GES_TUPLE_PARTS];
-        /* An external value is read once, however often its iterator starts again. */
-        parts[GES_TUPLE_SOURCE] = ges_kind_of(sources[i]) == GES_EXTERNAL
-                                      ? ges_fields_of(context, sources[i])
-                                      : ges_retain(sources[i]);
-        parts[GES_TUPLE_CHILD] = ges_op_iterate(context, parts[GES_TUPLE_SOURCE]);
-        if (ges_is_nothing(parts[GES_TUPLE_CHILD])) {
+        GesValue *parts = &iterator->parts[i * TUPLE_PARTS];
+        parts[TUPLE_SOURCE] = ges_op_iterable(context, sources[i]);
+        parts[TUPLE_CHILD] = ges_op_iterate(context, parts[TUPLE_SOURCE]);
+        if (ges_is_nothing(parts[TUPLE_CHILD])) {
             ges_drop(context, made);
             return GES_NOTHING_VALUE;
         }
@@ -50,58 +48,46 @@ GesValue ges_op_iterate_cartesian(GesContext *context, const GesValue *operands,
 
 GES_INLINE bool advance_source(GesContext *context, GesValue *parts)
 {
-    GesIterator *child = ges_simple_child(parts);
-    if (child) {
-        ges_store(context, &parts[GES_TUPLE_CURRENT], ges_simple_next(child));
-        return true;
-    }
-    ges_store(context, &parts[GES_TUPLE_CURRENT], GES_NOTHING_VALUE);
-    return ges_iterator_advance(context, parts[GES_TUPLE_CHILD], &parts[GES_TUPLE_CURRENT]);
+    ges_store(context, &parts[TUPLE_CURRENT], GES_NOTHING_VALUE);
+    return ges_iterator_advance(context, parts[TUPLE_CHILD], &parts[TUPLE_CURRENT]);
 }
 
-/* The child of a list holds that list already. */
 GES_INLINE void restart(GesContext *context, GesValue *parts)
 {
-    const GesValue source = parts[GES_TUPLE_SOURCE];
-    if (ges_is_list_or_dice(source))
-        ges_iterate_items(ges_pointer_of(parts[GES_TUPLE_CHILD]), source,
-                          ges_list_of(source)->items, ges_list_of(source)->length);
-    else
-        ges_store(context, &parts[GES_TUPLE_CHILD], ges_op_iterate(context, source));
+    ges_store(context, &parts[TUPLE_CHILD], ges_op_iterate(context, parts[TUPLE_SOURCE]));
 }
 
 /* `cursor` says whether a Cartesian iterator has begun; after that it runs like an odometer. */
 GES_INLINE bool advance_tuple(GesContext *context, GesIterator *iterator)
 {
-    const size_t count = iterator->part_count / GES_TUPLE_PARTS;
+    const size_t count = iterator->part_count / TUPLE_PARTS;
     size_t first = 0;
     if (!ges_spend(context, count))
         return false;
     if (iterator->iteration == GES_OVER_CARTESIAN && iterator->cursor) {
-        for (first = count;
-             !advance_source(context, &iterator->parts[(first - 1) * GES_TUPLE_PARTS]);)
+        for (first = count; !advance_source(context, &iterator->parts[(first - 1) * TUPLE_PARTS]);)
             if (--first == 0)
                 return false;
         for (size_t i = first; i < count; i++)
-            restart(context, &iterator->parts[i * GES_TUPLE_PARTS]);
+            restart(context, &iterator->parts[i * TUPLE_PARTS]);
     }
     iterator->cursor = 1;
     for (size_t i = first; i < count; i++)
-        if (!advance_source(context, &iterator->parts[i * GES_TUPLE_PARTS]))
+        if (!advance_source(context, &iterator->parts[i * TUPLE_PARTS]))
             return false;
     return true;
 }
 
 GES_INLINE GesValue component_of(const GesIterator *iterator, size_t index)
 {
-    return index < iterator->part_count / GES_TUPLE_PARTS
-               ? ges_load(&iterator->parts[index * GES_TUPLE_PARTS + GES_TUPLE_CURRENT])
+    return index < iterator->part_count / TUPLE_PARTS
+               ? ges_load(&iterator->parts[index * TUPLE_PARTS + TUPLE_CURRENT])
                : GES_NOTHING_VALUE;
 }
 
 static GesValue make_tuple(GesContext *context, const GesIterator *iterator)
 {
-    const size_t count = iterator->part_count / GES_TUPLE_PARTS;
+    const size_t count = iterator->part_count / TUPLE_PARTS;
     const GesValue tuple = ges_require_within(context, GES_MAX_GENERATED_COLLECTION_ITEMS, count)
                                ? ges_make_list(context, count)
                                : GES_NOTHING_VALUE;

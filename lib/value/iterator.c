@@ -1,8 +1,6 @@
 /* Iterators over one source. */
 #include "value/iterator.h"
 
-#include <ges/native/quick.h>
-
 #include "value/context.h"
 #include "value/list.h"
 #include "value/map.h"
@@ -44,9 +42,12 @@ static GesValue over_range(GesContext *context, const GesRange *range)
 {
     if (!range->exact)
         return over(context, GES_OVER_FLOATS, ges_make_range(context, range), range->length, NULL);
-    GesIterator *iterator = ges_new_iterator(context, GES_OVER_INTEGERS, 1);
-    if (iterator)
-        ges_iterate_integers(iterator, range);
+    GesIterator *iterator = ges_new_iterator(context, GES_OVER_INTEGERS, 0);
+    if (iterator) {
+        iterator->remaining = range->length;
+        iterator->cursor = (uint64_t)range->from.integer;
+        iterator->step = (uint64_t)range->step.integer;
+    }
     return ges_wrap(GES_ITERATOR, iterator);
 }
 

@@ -7,7 +7,8 @@ pkginclude_HEADERS += \
 nativeincludedir = $(pkgincludedir)/native
 nativeinclude_HEADERS = \
 	lib/include/ges/native/context.h \
-	lib/include/ges/native/loops.h \
+	lib/include/ges/native/cursor.h \
+	lib/include/ges/native/lists.h \
 	lib/include/ges/native/machine.h \
 	lib/include/ges/native/message.h \
 	lib/include/ges/native/object.h \
@@ -31,6 +32,7 @@ libges_la_SOURCES += \
 	lib/value/constructors.c \
 	lib/value/context.c \
 	lib/value/context.h \
+	lib/value/cursor.c \
 	lib/value/decimal.c \
 	lib/value/decimal.h \
 	lib/value/equality.c \

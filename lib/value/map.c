@@ -8,8 +8,8 @@
 #include "value/list.h"
 #include "value/text.h"
 
-/* Up to this many keys, looking at each is quicker than hashing. */
-enum { LONGEST_SCAN = 8 };
+/* Up to this many keys, a shape has marks and no index. */
+enum { LONGEST_SCAN = sizeof((GesShape *)0)->marks };
 /* Up to this many, an index is kept emptier: a collision costs a mispredicted branch. */
 enum { LARGEST_SPARSE = 4096 };
 
@@ -47,8 +47,12 @@ int64_t ges_shape_find(GesContext *context, const GesShape *shape, GesValue key)
 
 static void rebuild_index(GesShape *shape)
 {
-    if (!shape->index_size)
+    if (!shape->index_size) {
+        memset(shape->marks, 0, sizeof shape->marks);
+        for (uint32_t i = 0; i < shape->length; i++)
+            shape->marks[i] = ges_mark_of(shape->keys[i]);
         return;
+    }
     memset(ges_index_of(shape), 0, shape->index_size * sizeof(uint32_t));
     for (uint32_t i = 0; i < shape->length; i++)
         *probe(NULL, shape, shape->keys[i]) = i + 1;
@@ -92,7 +96,7 @@ static GesShape *new_shape(GesContext *context, const GesShape *source, size_t c
     shape->sorted = !source || source->sorted;
     for (uint32_t i = 0; i < shape->length; i++)
         ges_put(&shape->keys[i], ges_retain(ges_load(&source->keys[i])));
-    if (source && source->index_size == index_size)
+    if (source && index_size && source->index_size == index_size)
         memcpy(ges_index_of(shape), ges_index_of(source), index_size * sizeof(uint32_t));
     else
         rebuild_index(shape);
@@ -189,6 +193,8 @@ GES_INLINE GesValue *add_entry(GesMap *map, GesValue key, uint32_t *entry)
     const uint32_t at = shape->length++;
     if (entry)
         *entry = at + 1;
+    else
+        shape->marks[at] = ges_mark_of(key);
     if (shape->sorted && at > 0)
         shape->sorted = ges_text_order(shape->keys[at - 1], key) < 0;
     ges_put(&shape->keys[at], ges_retain(key));
@@ -281,6 +287,8 @@ void ges_map_remove(GesContext *context, GesValue *map, GesValue key)
     shape->keys[at] = ges_take(&shape->keys[last]);
     own->values[at] = ges_take(&own->values[last]);
     shape->length = last;
+    if (!shape->index_size)
+        rebuild_index(shape);
     shape->sorted = shape->sorted && at == last;
 }
 
@@ -371,7 +379,7 @@ GesValue ges_map_retyped(GesContext *context, GesValue map, GesValue type_name)
     return ges_wrap(ges_is_nothing(type_name) ? GES_MAP : GES_RECORD, copy);
 }
 
-GesValue ges_make_pair(GesContext *context, GesPairing pairing, GesValue first, GesValue second)
+GesValue ges_pair_shape(GesContext *context, GesPairing pairing)
 {
     GesValue *shape = &context->pair_shapes[pairing];
     if (GES_UNLIKELY(ges_is_nothing(*shape))) {
@@ -379,8 +387,14 @@ GesValue ges_make_pair(GesContext *context, GesPairing pairing, GesValue first, 
                                     {GES_SHORT_LITERAL("left"), GES_SHORT_LITERAL("right")}};
         *shape = ges_make_shape(context, keys[pairing], 2);
     }
+    return *shape;
+}
+
+GesValue ges_make_pair(GesContext *context, GesPairing pairing, GesValue first, GesValue second)
+{
+    const GesValue shape = ges_pair_shape(context, pairing);
     GesMap *pair =
-        !ges_is_nothing(*shape) && ges_spend(context, 2) ? ges_begin_map(context, *shape, 2) : NULL;
+        !ges_is_nothing(shape) && ges_spend(context, 2) ? ges_begin_map(context, shape, 2) : NULL;
     if (pair) {
         ges_put(&pair->values[0], ges_retain(first));
         ges_put(&pair->values[1], ges_retain(second));

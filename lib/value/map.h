@@ -30,6 +30,8 @@ GesValue ges_map_retyped(GesContext *context, GesValue map, GesValue type_name);
 
 /* A map of `key` and `value`, or of `left` and `right`. Borrows the two. */
 typedef enum GesPairing { GES_ENTRY, GES_ZIPPED } GesPairing;
+/* The shape is borrowed. */
+GesValue ges_pair_shape(GesContext *context, GesPairing pairing);
 GesValue ges_make_pair(GesContext *context, GesPairing pairing, GesValue first, GesValue second);
 
 GES_INLINE GesValue ges_type_name_of(GesValue record)

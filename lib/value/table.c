@@ -12,6 +12,7 @@ static const GesOperation operations[GES_OPERATION_COUNT] = {
 #define UNARY(name, kinds) {#name, GES_UNARY, GES_KINDS_##kinds, {.unary = ges_op_##name}},
 #define BINARY(name, kinds) {#name, GES_BINARY, GES_KINDS_##kinds, {.binary = ges_op_##name}},
 #define UPDATING(name, kinds) {#name, GES_UPDATING, GES_KINDS_##kinds, {.binary = ges_op_##name}},
+#define REVISING(name, kinds) {#name, GES_REVISING, GES_KINDS_##kinds, {.ternary = ges_op_##name}},
 #define VARIADIC(name, kinds) {#name, GES_VARIADIC, GES_KINDS_##kinds, {.variadic = ges_op_##name}},
 #include <ges/native/operations.def>
 };
@@ -28,6 +29,8 @@ GesValue ges_apply(GesContext *context, GesOperationId id, const GesValue *opera
     case GES_UNARY: return operation->unary(context, operands[0]);
     case GES_BINARY: return operation->binary(context, operands[0], operands[1]);
     case GES_UPDATING: return operation->binary(context, ges_retain(operands[0]), operands[1]);
+    case GES_REVISING:
+        return operation->ternary(context, ges_retain(operands[0]), operands[1], operands[2]);
     default: return operation->variadic(context, operands, count);
     }
 }

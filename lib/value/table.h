@@ -11,12 +11,13 @@ typedef enum GesOperationId {
 #define UNARY(name, kinds) GES_DO_##name,
 #define BINARY UNARY
 #define UPDATING UNARY
+#define REVISING UNARY
 #define VARIADIC UNARY
 #include <ges/native/operations.def>
     GES_OPERATION_COUNT
 } GesOperationId;
 
-typedef enum GesArity { GES_UNARY, GES_BINARY, GES_UPDATING, GES_VARIADIC } GesArity;
+typedef enum GesArity { GES_UNARY, GES_BINARY, GES_UPDATING, GES_REVISING, GES_VARIADIC } GesArity;
 
 /* A set of kinds, with a bit for each. */
 typedef uint32_t GesKinds;
@@ -32,7 +33,7 @@ typedef uint32_t GesKinds;
 #define GES_KINDS_RANGE (GES_KINDS_NONE | GES_KIND_BIT(GES_RANGE))
 #define GES_KINDS_LIST (GES_KINDS_NONE | GES_KIND_BIT(GES_LIST))
 #define GES_KINDS_MAP (GES_KINDS_NONE | GES_KIND_BIT(GES_MAP) | GES_KIND_BIT(GES_RECORD))
-#define GES_KINDS_ITERATOR (GES_KINDS_NONE | GES_KIND_BIT(GES_ITERATOR))
+#define GES_KINDS_ITERATOR (GES_KINDS_NONE | GES_KIND_BIT(GES_ITERATOR)) /* or a cursor */
 #define GES_KINDS_ANY (~(GesKinds)0)
 
 typedef struct GesOperation {
@@ -42,11 +43,18 @@ typedef struct GesOperation {
     union {
         GesUnary *unary;
         GesBinary *binary;
+        GesTernary *ternary;
         GesVariadic *variadic;
     };
 } GesOperation;
 
 const GesOperation *ges_operation(GesOperationId id);
+/* Whether it takes its first operand. */
+static inline bool ges_updates(GesOperationId id)
+{
+    return ges_operation(id)->arity == GES_UPDATING || ges_operation(id)->arity == GES_REVISING;
+}
+
 /* Borrows all the operands, whatever the arity. */
 GesValue ges_apply(GesContext *context, GesOperationId id, const GesValue *operands, size_t count);
 

@@ -5,7 +5,7 @@
 #include "value/context.h"
 
 #include "vm/kinds.h"
-#include "vm/run.h"
+#include "vm/quick_steps.h"
 
 GES_INLINE bool jumps_on(const Run *run, GesValue value)
 {
@@ -44,62 +44,123 @@ GES_INLINE Next step_test(Run *run)
     return jump_if(run, jumps_on(run, left(run)));
 }
 
+/* The same for a node that has a place for it, and does not jump. */
+GES_INLINE Next deliver_plainly(Run *run, GesValue result)
+{
+    store(run, result);
+    return GES_UNLIKELY(context_of(run)->stop) ? LEAVE : onward(run);
+}
+
+GES_INLINE GesValue call_unary(const Run *run)
+{
+    return run->step->operation->unary(context_of(run), left(run));
+}
+
+GES_INLINE GesValue call_variadic(const Run *run)
+{
+    const GesNode *node = run->step->node;
+    return run->step->operation->variadic(context_of(run), ges_gather(run->machine, node),
+                                          node->count);
+}
+
 GES_INLINE Next step_unary(Run *run)
 {
-    return may_run(run) ? deliver(run, run->step->operation->unary(context_of(run), left(run)))
-                        : LEAVE;
+    return may_run(run) ? deliver_plainly(run, call_unary(run)) : LEAVE;
+}
+
+GES_INLINE Next step_if_unary(Run *run)
+{
+    return may_run(run) ? deliver(run, call_unary(run)) : LEAVE;
 }
 
 GES_INLINE Next step_binary(Run *run)
+{
+    return may_run(run) ? deliver_plainly(run, run->step->operation->binary(context_of(run),
+                                                                            left(run), right(run)))
+                        : LEAVE;
+}
+
+/* The step of a comparison may have exchanged its operands. */
+GES_INLINE Next step_if_binary(Run *run)
 {
     return may_run(run) ? deliver(run, run->step->operation->binary(
                                            context_of(run), operand(run, 0), operand(run, 1)))
                         : LEAVE;
 }
 
+GES_INLINE Next step_variadic(Run *run)
+{
+    return may_run(run) ? deliver_plainly(run, call_variadic(run)) : LEAVE;
+}
+
+GES_INLINE Next step_if_variadic(Run *run)
+{
+    return may_run(run) ? deliver(run, call_variadic(run)) : LEAVE;
+}
+
 GES_INLINE Next step_product(Run *run)
 {
     const int64_t toll = ges_kind_of(left(run)) == GES_LIST ? run->step->node->list_toll : 0;
     const Next next = step_binary(run);
-    run->fuel -= next == LEAVE ? 0 : toll;
+    run->machine->fuel -= next == LEAVE ? 0 : toll;
     return next;
+}
+
+/* The left operand, with as few other holders as can be. */
+GES_INLINE GesValue claim_for_update(const Run *run)
+{
+    const GesNode *node = run->step->node;
+    GesValue *slots = run->machine->slots;
+    if (GES_UNLIKELY(node->spent != GES_NO_SLOT)) {
+        if (node->vacates)
+            ges_vacate(context_of(run), left(run), slots[node->spent], slots[node->detail]);
+        else
+            ges_release_slots(context_of(run), &slots[node->spent], 1);
+    }
+    return claim(run, run->step->left);
 }
 
 GES_INLINE Next step_updating(Run *run)
 {
     if (!may_run(run))
         return LEAVE;
-    const GesNode *node = run->step->node;
-    GesValue *slots = run->machine->slots;
-    if (node->vacates)
-        ges_vacate(context_of(run), left(run), slots[node->spent], slots[node->detail]);
-    else if (node->spent != GES_NO_SLOT)
-        ges_release_slots(context_of(run), &slots[node->spent], 1);
-    return deliver(run, run->step->operation->binary(context_of(run), claim(run, run->step->left),
-                                                     right(run)));
+    const GesValue updated = claim_for_update(run);
+    return deliver_plainly(run, run->step->operation->binary(context_of(run), updated, right(run)));
 }
 
-GES_INLINE Next step_variadic(Run *run)
+GES_INLINE Next step_revising(Run *run)
 {
-    const GesNode *node = run->step->node;
-    return may_run(run)
-               ? deliver(run, run->step->operation->variadic(
-                                  context_of(run), ges_gather(run->machine, node), node->count))
-               : LEAVE;
+    if (!may_run(run))
+        return LEAVE;
+    const GesValue updated = claim_for_update(run);
+    return deliver_plainly(run, run->step->operation->ternary(context_of(run), updated, right(run),
+                                                              peek(run->step->third)));
 }
 
 GES_INLINE Next step_property(Run *run)
 {
-    return may_run(run) ? deliver(run, ges_cached_member(context_of(run), left(run), right(run),
-                                                         &run->step->member))
+    return may_run(run) ? deliver_plainly(run, ges_cached_member(context_of(run), left(run),
+                                                                 right(run), &run->step->member))
                         : LEAVE;
+}
+
+GES_INLINE Next step_builder(Run *run)
+{
+    return may_run(run)
+               ? deliver_plainly(run, ges_new_builder(context_of(run), (unsigned)left(run).bits,
+                                                      run->step->expected))
+               : LEAVE;
 }
 
 GES_INLINE Next step_next(Run *run)
 {
+    const Next quickly = step_advance(run);
+    if (quickly != NOT_QUICK)
+        return quickly;
     if (!may_run(run))
         return LEAVE;
-    const bool more = ges_iterator_next(context_of(run), left(run), run->machine->operands);
+    const bool more =
+        ges_next_slowly(context_of(run), left(run), run->step->iterations, run->machine->operands);
     store(run, ges_load(run->machine->operands));
     return context_of(run)->stop ? LEAVE : jump_if(run, !more);
 }
@@ -114,7 +175,8 @@ GES_INLINE Next step_unpack(Run *run)
 
 GES_INLINE Next step_close(Run *run)
 {
-    ges_put(run->step->left, ges_closed(context_of(run), left(run)));
+    if (ges_can_close(left(run)))
+        store_in(run, run->step->left, GES_NOTHING_VALUE);
     return onward(run);
 }
 
@@ -131,9 +193,7 @@ GES_INLINE Next transfer(Run *run, void (*action)(GesMachine *))
 {
     if (!may_run(run))
         return LEAVE;
-    run->machine->fuel = run->fuel;
     action(run->machine);
-    run->fuel = run->machine->fuel;
     run->step = run->machine->step;
     return context_of(run)->stop ? LEAVE : ELSEWHERE;
 }
@@ -203,7 +263,7 @@ GES_INLINE Next step_native(Run *run)
 {
     const GesStep *entry = run->step;
     const Next next = transfer(run, run->machine->code->native->units[entry->unit]);
-    if (next == LEAVE || run->fuel <= run->step->clock || run->step->full == GES_STEP_end)
+    if (next == LEAVE || run->machine->fuel <= run->step->clock || run->step->full == GES_STEP_end)
         return LEAVE;
     return run->step == entry ? NOT_QUICK : ELSEWHERE;
 }

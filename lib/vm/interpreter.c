@@ -16,7 +16,7 @@
 #endif
 
 #ifdef TAIL_CALL
-#define GO(to) TAIL_CALL(to)(run.step, machine, run.fuel)
+#define GO(to) TAIL_CALL(to)(run.step, machine)
 #else
 #define GO(to) return park(&run, to)
 #endif
@@ -30,35 +30,47 @@
     noinline, optimize("O2", "optimize-sibling-calls", "no-crossjumping", "no-tree-tail-merge")
 #endif
 
-#define STEP(name)                                                    \
-    __attribute__((STEP_OPTIONS, aligned(32))) static GesOnward name( \
-        GesStep *step, GesMachine *machine, int64_t fuel)
+#define STEP(name)                                                                  \
+    __attribute__((STEP_OPTIONS, aligned(32))) static GesOnward name(GesStep *step, \
+                                                                     GesMachine *machine)
 
-GES_INLINE Run begin(GesStep *step, GesMachine *machine, int64_t fuel, bool narrow)
+GES_INLINE Run begin(GesStep *step, GesMachine *machine, bool narrow)
 {
-    return (Run){.step = step, .fuel = fuel, .machine = machine, .narrow = narrow};
+    return (Run){.step = step, .machine = machine, .narrow = narrow};
 }
 
 GES_INLINE GesOnward park(const Run *run, GesStepCode *next)
 {
     run->machine->step = run->step;
-    run->machine->fuel = run->fuel;
     return (GesOnward){next};
 }
 
 STEP(leave)
 {
-    const Run run = begin(step, machine, fuel, false);
+    const Run run = begin(step, machine, false);
     return park(&run, NULL);
 }
 
-/* A step leaves this call to be made after it, so that it needs no frame of its own. */
-STEP(drop_replaced)
+GES_INLINE void drop_replaced(GesMachine *machine)
 {
-    const Run run = begin(step, machine, fuel, false);
-    GesStepCode *const after = machine->after_drop;
-    ges_drop_slowly(&machine->context, machine->replaced);
-    GO(after);
+    do
+        ges_drop_slowly(&machine->context, machine->replaced[--machine->replaced_count]);
+    while (GES_UNLIKELY(machine->replaced_count));
+}
+
+/* A step leaves those calls to be made after it, so that it needs no frame of its own. */
+STEP(drop_and_go_on)
+{
+    const Run run = begin(step, machine, false);
+    drop_replaced(machine);
+    GO(step->code);
+}
+
+STEP(drop_and_turn_aside)
+{
+    const Run run = begin(step, machine, false);
+    drop_replaced(machine);
+    GO(machine->after_drop);
 }
 
 GES_INLINE GesStepCode *destination(const Run *run, Next next)
@@ -71,9 +83,11 @@ GES_INLINE GesStepCode *destination(const Run *run, Next next)
 
 #define FOLLOW(next)                                   \
     if (GES_UNLIKELY(run.replaced)) {                  \
-        machine->replaced = run.replaced;              \
+        machine->replaced_count = run.replaced;        \
+        if (GES_LIKELY((next) <= ELSEWHERE))           \
+            GO(drop_and_go_on);                        \
         machine->after_drop = destination(&run, next); \
-        GO(drop_replaced);                             \
+        GO(drop_and_turn_aside);                       \
     }                                                  \
     if ((next) == ONWARD)                              \
         GO(run.step->code);                            \
@@ -81,26 +95,26 @@ GES_INLINE GesStepCode *destination(const Run *run, Next next)
         GO(run.step->code);                            \
     GO(destination(&run, next))
 
-#define WIDE(function, name)                         \
-    STEP(function)                                   \
-    {                                                \
-        Run run = begin(step, machine, fuel, false); \
-        const Next next = step_##name(&run);         \
-        FOLLOW(next);                                \
+#define WIDE(function, name)                   \
+    STEP(function)                             \
+    {                                          \
+        Run run = begin(step, machine, false); \
+        const Next next = step_##name(&run);   \
+        FOLLOW(next);                          \
     }
 
 /* A narrow step that meets other operands becomes the wide one for good, and starts again. */
-#define NARROW_AND_WIDE(name)                       \
-    WIDE(wide_##name, name)                         \
-    STEP(run_##name)                                \
-    {                                               \
-        Run run = begin(step, machine, fuel, true); \
-        const Next next = step_##name(&run);        \
-        if (GES_UNLIKELY(next == TOO_NARROW)) {     \
-            run.step = step;                        \
-            GO(step->code = wide_##name);           \
-        }                                           \
-        FOLLOW(next);                               \
+#define NARROW_AND_WIDE(name)                   \
+    WIDE(wide_##name, name)                     \
+    STEP(run_##name)                            \
+    {                                           \
+        Run run = begin(step, machine, true);   \
+        const Next next = step_##name(&run);    \
+        if (GES_UNLIKELY(next == TOO_NARROW)) { \
+            run.step = step;                    \
+            GO(step->code = wide_##name);       \
+        }                                       \
+        FOLLOW(next);                           \
     }
 
 #define FULL(name) WIDE(run_##name, name)

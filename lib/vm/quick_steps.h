@@ -139,14 +139,43 @@ GES_INLINE Next step_list(Run *run)
     return give(run, list);
 }
 
-GES_INLINE Next step_iterate(Run *run)
+/* A source that is not read again leaves the cursor as its only holder. */
+GES_INLINE Next give_cursor(Run *run, GesValue cursor)
 {
-    GesValue iterator;
-    if (!ges_quick_iterate(context_of(run), left(run), &iterator))
+    if (ges_is_counted(cursor))
+        claim(run, run->step->left);
+    return give(run, cursor);
+}
+
+GES_INLINE Next step_cursor(Run *run)
+{
+    GesValue cursor;
+    return ges_quick_cursor(left(run), &cursor) ? give_cursor(run, cursor) : NOT_QUICK;
+}
+
+GES_INLINE Next step_entry_cursor(Run *run)
+{
+    GesValue cursor;
+    return ges_quick_entry_cursor(left(run), &cursor) ? give_cursor(run, cursor) : NOT_QUICK;
+}
+
+BY(range_cursor, true,
+   ges_quick_range_cursor(context_of(run), left(run), right(run), peek(run->step->third), &result))
+
+GES_INLINE Next step_entry_key(Run *run)
+{
+    GesValue key;
+    return ges_quick_entry_key(left(run), &key) ? lend(run, key) : NOT_QUICK;
+}
+
+/* In place. */
+GES_INLINE Next step_put(Run *run)
+{
+    GesValue *place = ges_quick_place(context_of(run), left(run), right(run));
+    if (!place)
         return NOT_QUICK;
-    if (run->step->takes)
-        ges_release_slots(context_of(run), run->step->left, 1);
-    return give(run, iterator);
+    store_in(run, place, ges_retain(peek(run->step->third)));
+    return give(run, ges_take(run->step->left));
 }
 
 GES_INLINE Next step_finish(Run *run)
@@ -154,6 +183,7 @@ GES_INLINE Next step_finish(Run *run)
     GesValue list;
     if (!ges_quick_finish(left(run), run->step->node->detail, &list))
         return NOT_QUICK;
+    ges_learn_length(run->step->lesson, list);
     *run->step->left = GES_NOTHING_VALUE;
     return give(run, list);
 }
@@ -162,33 +192,10 @@ GES_INLINE Next step_advance(Run *run)
 {
     GesValue item = GES_NOTHING_VALUE;
     bool more = false;
-    if (!ges_quick_next(context_of(run), left(run), &item, &more))
+    if (!ges_quick_next(context_of(run), run->step->left, run->step->iterations, &item, &more))
         return NOT_QUICK;
     store(run, item);
     return jump_if(run, !more);
-}
-
-/* The first component goes to the right slot, the last to the result, and a middle one to the
- * third. */
-GES_INLINE Next unpack(Run *run, uint32_t count)
-{
-    GesValue items[GES_MOST_QUICK_COMPONENTS];
-    if (!ges_quick_unpack(context_of(run), left(run), items, count))
-        return NOT_QUICK;
-    ges_store(context_of(run), run->step->right, items[0]);
-    if (count == 3)
-        ges_store(context_of(run), run->step->third, items[1]);
-    return give(run, items[count - 1]);
-}
-
-GES_INLINE Next step_pair(Run *run)
-{
-    return unpack(run, 2);
-}
-
-GES_INLINE Next step_triple(Run *run)
-{
-    return unpack(run, 3);
 }
 
 /* A jump back to the head of a loop, and that head. */

@@ -9,14 +9,13 @@ typedef enum Link { UNLINKED, PASSING, AS_LEFT, AS_RIGHT } Link;
 /* Everything that takes a Run is inlined, so it lives in machine registers. */
 typedef struct Run {
     GesStep *step;
-    int64_t fuel;
     GesMachine *machine;
     /* Between two fused steps, the first one's result is borrowed here and never
      * stored. `link` is a constant wherever it is read, so it costs nothing. */
     GesValue passed;
     Link link;
     bool narrow; /* a constant too: only the commonest operands are handled, in fewer registers */
-    GesObject *replaced; /* to be dropped before the next step */
+    unsigned replaced; /* how many objects are to be dropped before the next step */
 } Run;
 
 typedef enum Next {
@@ -62,7 +61,6 @@ GES_INLINE GesValue claim(const Run *run, GesValue *slot)
     return value;
 }
 
-/* At most once in a step. */
 GES_INLINE void store_in(Run *run, GesValue *slot, GesValue value)
 {
     if (GES_UNLIKELY(ges_is_counted(*slot))) {
@@ -70,7 +68,7 @@ GES_INLINE void store_in(Run *run, GesValue *slot, GesValue value)
         if (old->count > 1)
             old->count--;
         else
-            run->replaced = old;
+            run->machine->replaced[run->replaced++] = old;
     }
     ges_put(slot, value);
 }
@@ -104,9 +102,9 @@ GES_INLINE Next lend(Run *run, GesValue borrowed)
 /* Every loop has a jump, so this check bounds how far a handler runs ahead of its budget. */
 GES_INLINE Next jump(Run *run)
 {
-    run->fuel += run->step->toll;
-    run->step = run->step->target;
-    return GES_UNLIKELY(run->fuel < 0) ? LEAVE : ELSEWHERE;
+    const GesStep *from = run->step;
+    run->step = from->target;
+    return GES_UNLIKELY((run->machine->fuel += from->toll) < 0) ? LEAVE : ELSEWHERE;
 }
 
 GES_INLINE Next jump_if(Run *run, bool condition)
@@ -119,7 +117,7 @@ GES_INLINE Next jump_if(Run *run, bool condition)
 GES_INLINE bool may_run(const Run *run)
 {
     run->machine->step = run->step;
-    return GES_LIKELY(run->fuel > run->step->clock);
+    return GES_LIKELY(run->machine->fuel > run->step->clock);
 }
 
 #endif

@@ -10,10 +10,25 @@ static GesValue *slot_of(const GesCode *code, uint32_t operand)
     return ges_slot_of(operand) == GES_NO_SLOT ? NULL : &code->slots[ges_slot_of(operand)];
 }
 
-static GesStepKind full_kind(const GesFlow *flow, const GesNode *node)
+static GesStepKind full_operation(const GesFlow *flow, const GesNode *node)
 {
     static const uint8_t by_arity[] = {GES_STEP_unary, GES_STEP_binary, GES_STEP_updating,
-                                       GES_STEP_variadic};
+                                       GES_STEP_revising, GES_STEP_variadic};
+    const GesOperation *operation = ges_operation(node->operation);
+    if (node->flags & GES_NODE_NUMERIC || ges_is_wide(node))
+        return GES_STEP_rare;
+    if (node->list_toll)
+        return GES_STEP_product;
+    if (ges_member_name(flow, node))
+        return GES_STEP_property;
+    if (node->operation == GES_DO_builder)
+        return GES_STEP_builder;
+    return (GesStepKind)(by_arity[operation->arity] +
+                         (node->jumps_on || !(operation->kinds & ~GES_KINDS_TRUTH)));
+}
+
+static GesStepKind full_kind(const GesFlow *flow, const GesNode *node)
+{
     switch ((GesAction)node->action) {
     case GES_ACT_PASS: return GES_STEP_jump;
     case GES_ACT_MOVE: return GES_STEP_move;
@@ -26,14 +41,7 @@ static GesStepKind full_kind(const GesFlow *flow, const GesNode *node)
     case GES_ACT_RETURN: return GES_STEP_return;
     case GES_ACT_END: return GES_STEP_end;
     case GES_ACT_SEND: return GES_STEP_send;
-    case GES_ACT_OPERATE:
-        if (node->flags & GES_NODE_NUMERIC || ges_is_wide(node))
-            return GES_STEP_rare;
-        if (node->list_toll)
-            return GES_STEP_product;
-        return ges_member_name(flow, node)
-                   ? GES_STEP_property
-                   : (GesStepKind)by_arity[ges_operation(node->operation)->arity];
+    case GES_ACT_OPERATE: return full_operation(flow, node);
     default: return GES_STEP_rare;
     }
 }
@@ -89,6 +97,7 @@ static const struct Plain {
     [GES_DO_negate] = {GES_STEP_negate, 1},
     [GES_DO_floor] = {GES_STEP_floor, 1},
     [GES_DO_clamp] = {GES_STEP_clamp, 3},
+    [GES_DO_entry_key] = {GES_STEP_entry_key, 1},
     [GES_DO_count] = {GES_STEP_count, 1},
     [GES_DO_default] = {GES_STEP_default, 2},
     [GES_DO_vector] = {GES_STEP_vector, 3},
@@ -125,10 +134,11 @@ static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, Ges
     case GES_DO_is_empty: return quick_comparison(node, step, GES_STEP_has_value);
     case GES_DO_not: return quick_comparison(node, step, GES_STEP_not);
     case GES_DO_check_kinds: return quick_comparison(node, step, GES_STEP_check_kinds);
-    case GES_DO_iterate:
-        return node->jumps_on & ~GES_ON_NOTHING || node->result == GES_NO_SLOT
-                   ? (GesStepKind)step->full
-                   : GES_STEP_iterate;
+    /* These jump only on nothing, which their quick cases do not give. */
+    case GES_DO_cursor: return GES_STEP_cursor;
+    case GES_DO_entry_cursor: return GES_STEP_entry_cursor;
+    case GES_DO_range_cursor:
+    case GES_DO_range_value_cursor: return GES_STEP_range_cursor;
     default: break;
     }
     if (node->jumps_on)
@@ -139,6 +149,7 @@ static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, Ges
         return quick_division(ges_small_divisor(flow, node), step, GES_STEP_integer_divide);
     case GES_DO_property: return quick_property(flow, node, step);
     case GES_DO_map: return GES_STEP_map;
+    case GES_DO_put: return step->takes ? GES_STEP_put : step->full;
     case GES_DO_list: return ges_is_wide(node) ? step->full : GES_STEP_list;
     default: break;
     }
@@ -164,7 +175,7 @@ static bool only_jumps(const GesNode *node)
 static GesStepKind quick_kind(const GesCode *code, const GesNode *node, GesStep *step)
 {
     const GesFlow *flow = &code->flow;
-    if ((node->action == GES_ACT_OPERATE || node->action == GES_ACT_UNPACK) && node->count >= 3)
+    if (node->action == GES_ACT_OPERATE && node->count >= 3)
         step->third = slot_of(code, node->operands[2]);
     if (node->action == GES_ACT_MOVE && only_jumps(node + 1) && !goes_round(flow, node + 1))
         return GES_STEP_choose;
@@ -177,11 +188,6 @@ static GesStepKind quick_kind(const GesCode *code, const GesNode *node, GesStep 
     }
     if (node->action == GES_ACT_NEXT)
         return GES_STEP_advance;
-    if (node->action == GES_ACT_UNPACK && (node->count == 3 || node->count == 4)) {
-        step->right = slot_of(code, node->operands[1]);
-        step->result = slot_of(code, node->operands[node->count - 1]);
-        return node->count == 3 ? GES_STEP_pair : GES_STEP_triple;
-    }
     if (node->action == GES_ACT_ADD && node->detail == GES_LIST_BUILDER)
         return GES_STEP_append;
     if (node->action == GES_ACT_FINISH && ges_finishes_quickly(node->detail))
@@ -261,6 +267,18 @@ static void prepare_site(GesContext *context, const GesCode *code, const GesNode
     site->plain = site->fixed && !(node->flags & GES_NODE_DELAYED);
 }
 
+/* The nearest earlier step that makes a builder in the slot probably made this one. */
+static uint32_t *expectation_of(GesCode *code, uint32_t at)
+{
+    enum { FARTHEST_MAKER = 512 };
+    const GesNode *nodes = code->flow.nodes;
+    for (uint32_t back = 1; back <= at && back <= FARTHEST_MAKER; back++)
+        if (code->steps[at - back].full == GES_STEP_builder &&
+            nodes[at - back].result == ges_slot_of(nodes[at].operands[0]))
+            return &code->steps[at - back].expected;
+    return NULL;
+}
+
 static void make_step(GesMachine *machine, GesCode *code, uint32_t at, bool instrumented)
 {
     const GesNode *node = &code->flow.nodes[at];
@@ -283,6 +301,10 @@ static void make_step(GesMachine *machine, GesCode *code, uint32_t at, bool inst
     step->code = ges_step_codes[step->single];
     step->fallback =
         node->action == GES_ACT_OPERATE && !instrumented ? GES_STEP_retrain : step->full;
+    if (node->action == GES_ACT_NEXT)
+        step->iterations = node->detail;
+    if (node->action == GES_ACT_FINISH)
+        step->lesson = expectation_of(code, at);
     if (node->action == GES_ACT_SEND && (step->site = GES_ARENA_NEW(&code->arena, GesSendSite, 1)))
         prepare_site(&machine->context, code, node, step->site);
 }

@@ -57,7 +57,7 @@ extern GesStepCode *const ges_step_codes[GES_STEP_KINDS];
 GES_INLINE void ges_interpret(GesMachine *machine)
 {
     for (GesStepCode *code = machine->step->code; code;)
-        code = code(machine->step, machine, machine->fuel).code;
+        code = code(machine->step, machine).code;
 }
 
 GES_INLINE bool ges_can_go_on(const GesMachine *machine)

@@ -46,11 +46,10 @@ struct GesNative {
     int64_t fuel = machine->fuel;                  \
     size_t at = (size_t)(machine->step - steps);   \
     GesValue result = GES_NOTHING_VALUE;           \
-    GesValue items[GES_MOST_QUICK_COMPONENTS];     \
     GesValue *place = NULL;                        \
-    int64_t toll = 0;                              \
+    int64_t toll = 0, loops = 0;                   \
     bool holds = false;                            \
-    (void)context, (void)slots, (void)result, (void)items, (void)place, (void)toll, (void)holds
+    (void)context, (void)slots, (void)result, (void)place, (void)toll, (void)loops, (void)holds
 
 /* A slot's own local, and those in which typed code holds its next value: borrowed or unboxed. */
 #define GES_NATIVE_LOCAL(slot)                                    \

@@ -24,7 +24,7 @@ struct GesMachine;
 
 /* What runs a kind of step. It gives the code to go on with, or NULL once the handler has left. */
 typedef struct GesOnward GesOnward;
-typedef GesOnward GesStepCode(struct GesStep *step, struct GesMachine *machine, int64_t fuel);
+typedef GesOnward GesStepCode(struct GesStep *step, struct GesMachine *machine);
 struct GesOnward {
     GesStepCode *code;
 };
@@ -43,6 +43,9 @@ typedef struct GesStep {
         uint64_t kinds; /* that a cast leaves as they are */
         GesSendSite *site;
         GesValue *third;
+        int64_t iterations; /* that an item costs */
+        uint32_t expected;  /* how many items a builder will probably get */
+        uint32_t *lesson;   /* for finishing one: that of the step that made it, or NULL */
     };
     int32_t clock;
     uint8_t single;   /* the kind that runs it alone */
@@ -76,10 +79,23 @@ typedef struct GesMachine {
     const char *handler_name;
     GesValue suspended; /* a list with the frames of each `parse` that awaits a constructor */
     GesSendHook *send;
-    GesObject *replaced; /* by the last step, and still to be dropped */
+    GesObject *replaced[2]; /* by the last step, and still to be dropped */
+    unsigned replaced_count;
     GesStepCode *after_drop;
     GesInstruments instruments;
 } GesMachine;
+
+/* Tells the step that made a builder how many items it got. */
+GES_INLINE void ges_learn_length(uint32_t *expected, GesValue built)
+{
+    enum { MOST_EXPECTED = 127 };
+    const uint32_t length = ges_kind_of(built) == GES_LIST ? ges_list_of(built)->length
+                                                           : ges_map_of(built)->shape->length;
+    if (GES_LIKELY(expected) && length != *expected)
+        *expected = length > MOST_EXPECTED ? MOST_EXPECTED
+                    : length > *expected   ? length
+                                           : (*expected + length) / 2;
+}
 
 /* Begins the message of a plain send, if a block is at hand. */
 GES_INLINE bool ges_quick_message(GesContext *context, const GesSendSite *site, GesValue signature,

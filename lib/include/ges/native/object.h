@@ -33,7 +33,9 @@ enum {
     GES_DISTINCT_BUILDER,
     GES_GROUP_BUILDER,
     GES_ORDER_BUILDER,
-    GES_PART /* a shape, a hash index or some other part of a larger thing */
+    GES_PART, /* a shape, a hash index or some other part of a larger thing */
+    GES_ITEM_CURSOR,
+    GES_INTEGER_CURSOR
 };
 
 /* Which struct an object is, and so where the values that it holds are. */
@@ -99,7 +101,8 @@ typedef struct GesShape {
     uint32_t length, capacity;
     uint32_t index_size; /* a power of two, or zero for no index */
     bool sorted;
-    GesValue keys[]; /* texts */
+    uint8_t marks[8]; /* without an index, ges_mark_of() each key, and then zeros */
+    GesValue keys[];  /* texts */
 } GesShape;
 
 /* A map or a record. A record has the name of its type after its values. */
@@ -202,6 +205,12 @@ GES_INLINE size_t ges_continuation_bytes(uint64_t word)
 GES_INLINE uint64_t ges_hash_words(GesValue value)
 {
     return value.tag * UINT64_C(0xD1342543DE82EF95) + value.bits * UINT64_C(0x9E3779B97F4A7C15);
+}
+
+/* A byte that is never zero, and that tells most short texts apart. */
+GES_INLINE uint8_t ges_mark_of(GesValue key)
+{
+    return ges_is_counted(key) ? 1 : (uint8_t)(ges_hash_words(key) >> 56 | 0x80);
 }
 
 /* `size` is a power of two above one. */

@@ -6,11 +6,13 @@
 
 typedef GesValue GesUnary(GesContext *context, GesValue operand);
 typedef GesValue GesBinary(GesContext *context, GesValue left, GesValue right);
+typedef GesValue GesTernary(GesContext *context, GesValue left, GesValue key, GesValue value);
 typedef GesValue GesVariadic(GesContext *context, const GesValue *operands, size_t count);
 
 #define UNARY(name, kinds) GesUnary ges_op_##name;
 #define BINARY(name, kinds) GesBinary ges_op_##name;
 #define UPDATING(name, kinds) GesBinary ges_op_##name;
+#define REVISING(name, kinds) GesTernary ges_op_##name;
 #define VARIADIC(name, kinds) GesVariadic ges_op_##name;
 #include <ges/native/operations.def>
 
@@ -21,9 +23,6 @@ GesTruth ges_truth(GesValue value);
 
 /* Where `key`, a text, is in a shape, or -1. */
 int64_t ges_shape_find(GesContext *context, const GesShape *shape, GesValue key);
-
-/* Takes the iterator's next item and counts a loop iteration. False at the end or on a stop. */
-bool ges_iterator_next(GesContext *context, GesValue iterator, GesValue *item);
 
 /* Places that hold references, by their numbers in a row. */
 typedef struct GesPlaces {
@@ -36,9 +35,13 @@ GES_INLINE GesValue *ges_place(GesPlaces places, size_t index)
     return &places.row[places.numbers[index]];
 }
 
-/* The same, but stores the item's components into `count`  places. */
+/* Takes the iterator's next item, counts a loop iteration, and stores the item's components into
+ * `count` places. False at the end or on a stop. */
 bool ges_iterator_next_components(GesContext *context, GesValue iterator, GesPlaces places,
                                   size_t count);
+
+/* A builder with room for `expected` items. */
+GesValue ges_new_builder(GesContext *context, unsigned kind, size_t expected);
 
 /* Each does nothing, or gives nothing, unless `*builder` is a builder of that
  * kind. A list builder has no use for the key. Finishing empties the place. */

@@ -81,8 +81,17 @@ GES_INLINE bool ges_find_short_key(const GesShape *shape, GesValue key, size_t *
 {
     enum { MOST_PROBES = 8 };
     if (!shape->index_size) {
-        for (*at = shape->length; *at > 0 && !ges_identical(shape->keys[*at - 1], key);)
-            --*at;
+        /* All the marks are compared at once, since a loop's length would be mispredicted. */
+        const uint64_t ones = UINT64_C(0x0101010101010101);
+        uint64_t marks = 0;
+        memcpy(&marks, shape->marks, sizeof marks);
+        marks ^= ones * ges_mark_of(key);
+        for (uint64_t alike = (marks - ones) & ~marks & ones << 7; alike; alike &= alike - 1) {
+            *at = (size_t)__builtin_ctzll(alike) / 8 + 1;
+            if (GES_LIKELY(ges_identical(shape->keys[*at - 1], key)))
+                return true;
+        }
+        *at = 0;
         return true;
     }
     const size_t first = ges_first_probe(ges_hash_words(key), shape->index_size);
@@ -104,6 +113,16 @@ GES_INLINE bool ges_quick_find(GesValue key, GesValue map, size_t guess, size_t 
     *at = guess;
     return (guess - 1 < shape->length && ges_identical(shape->keys[guess - 1], key)) ||
            ges_find_short_key(shape, key, at);
+}
+
+/* The place of the value for a key that a map has, if nobody else holds the map. Otherwise NULL. */
+GES_INLINE GesValue *ges_quick_place(const GesContext *context, GesValue map, GesValue key)
+{
+    size_t at = 0;
+    return map.tag == (GES_MAP | GES_COUNTED) && ges_object_of(map)->count == 1 &&
+                   key.tag != GES_TEXT && ges_quick_find(key, map, context->last_found, &at) && at
+               ? &ges_map_of(map)->values[at - 1]
+               : NULL;
 }
 
 /* An item of a list by its position, or of a map by its key. The result is borrowed. */

@@ -6,7 +6,8 @@
 #ifndef GES_NATIVE_QUICK_H
 #define GES_NATIVE_QUICK_H
 
-#include <ges/native/loops.h>
+#include <ges/native/cursor.h>
+#include <ges/native/lists.h>
 #include <ges/native/operations.h>
 #include <ges/native/parts.h>
 #include <ges/native/scalar.h>

@@ -1,0 +1,54 @@
+/* The quick cases of making lists, under the rules of quick.h. */
+#ifndef GES_NATIVE_LISTS_H
+#define GES_NATIVE_LISTS_H
+
+#include <ges/native/context.h>
+
+/* The place for one more item in a list builder, which the caller fills; or NULL. */
+GES_INLINE GesValue *ges_quick_append(const GesContext *context, GesValue builder)
+{
+    GesList *list = ges_list_of(builder);
+    if (GES_UNLIKELY(builder.tag != (GES_LIST_BUILDER | GES_COUNTED) ||
+                     list->length == list->capacity ||
+                     list->length >= context->limits[GES_MAX_GENERATED_COLLECTION_ITEMS]))
+        return NULL;
+    return &list->items[list->length++];
+}
+
+/* A list of `count` items, which the caller fills, if a small block is at hand. */
+GES_INLINE bool ges_quick_list(GesContext *context, uint32_t count, GesValue *result)
+{
+    GesList *list =
+        ges_reuse_block(context, sizeof *list + count * sizeof(GesValue), GES_LAYOUT_LIST);
+    if (GES_LIKELY(list))
+        list->length = list->capacity = count;
+    *result = ges_wrap(GES_LIST, list);
+    return list != NULL;
+}
+
+/* `list + item` in place, for a list with one holder and room. */
+GES_INLINE bool ges_quick_push(GesValue list, GesValue item)
+{
+    if (list.tag != (GES_LIST | GES_COUNTED) || ges_object_of(list)->count != 1 ||
+        ges_list_of(list)->length == ges_list_of(list)->capacity || ges_kind_of(item) == GES_TEXT ||
+        ges_is_nothing(item))
+        return false;
+    ges_list_put(list, ges_retain(item));
+    return true;
+}
+
+/* Whether what a builder of this kind holds is its result already. */
+GES_INLINE bool ges_finishes_quickly(unsigned kind)
+{
+    return kind == GES_LIST_BUILDER || kind == GES_MAP_BUILDER || kind == GES_GROUP_BUILDER;
+}
+
+/* Takes such a builder, and gives its list or map. */
+GES_INLINE bool ges_quick_finish(GesValue builder, unsigned kind, GesValue *result)
+{
+    *result =
+        (GesValue){(kind == GES_LIST_BUILDER ? GES_LIST : GES_MAP) | GES_COUNTED, builder.bits};
+    return builder.tag == (kind | GES_COUNTED);
+}
+
+#endif
