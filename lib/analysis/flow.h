@@ -160,6 +160,15 @@ GES_INLINE const GesValue *ges_member_name(const GesFlow *flow, const GesNode *n
     return name && ges_is_textual(*name) ? name : NULL;
 }
 
+/* Whether a node puts a value under a constant name. */
+GES_INLINE bool ges_member_put(const GesFlow *flow, const GesNode *node)
+{
+    const GesValue *name = node->action == GES_ACT_OPERATE && node->operation == GES_DO_put
+                               ? ges_flow_constant(flow, node->operands[1])
+                               : NULL;
+    return name && ges_is_textual(*name) && name->tag != GES_TEXT;
+}
+
 /* The divisor of `mod` or `div`, if it is a constant from 2 to UINT32_MAX. Otherwise zero. */
 GES_INLINE uint64_t ges_small_divisor(const GesFlow *flow, const GesNode *node)
 {

@@ -16,6 +16,9 @@ typedef struct Propagation {
     size_t slots;
     Fact **entries; /* for each node that does not simply continue the one before */
     bool *reached;
+    bool *loops; /* a later node leads there. Any other node forgets what it knew in the last sweep.
+                  */
+    bool *outdated;
     Fact *facts;
     bool changed; /* at a node that the sweep had passed */
 } Propagation;
@@ -138,7 +141,8 @@ static void flow_into(Propagation *pass, uint32_t target, size_t from)
     if (target == GES_NO_NODE || !pass->entries[target])
         return;
     Fact *entry = pass->entries[target];
-    bool changed = !pass->reached[target];
+    bool changed = !pass->reached[target] || (pass->outdated[target] && !pass->loops[target]);
+    pass->outdated[target] = false;
     if (changed)
         memcpy(entry, pass->facts, pass->slots * sizeof *entry);
     pass->reached[target] = true;
@@ -253,6 +257,7 @@ static void sweep(Propagation *pass, bool rewriting)
         GesNode *node = &pass->graph->nodes[at];
         if (pass->entries[at]) {
             reached = pass->reached[at];
+            pass->outdated[at] = true;
             memcpy(pass->facts, pass->entries[at], pass->slots * sizeof *pass->facts);
         }
         if (!reached || !pass->graph->predecessors[at])
@@ -278,6 +283,10 @@ static bool find_entries(Propagation *pass, GesArena *scratch)
             facts += pass->slots;
         }
         previous = &graph->nodes[at];
+        if (previous->next.node <= at)
+            pass->loops[previous->next.node] = true;
+        if (previous->jump.node <= at)
+            pass->loops[previous->jump.node] = true;
     }
     return facts <= MOST_FACTS && !scratch->failed;
 }
@@ -289,6 +298,8 @@ void ges_propagate(GesAnalysis *analysis, GesGraph *graph, GesArena *scratch)
                         .slots = graph->unit.slot_count,
                         .entries = GES_ARENA_NEW(scratch, Fact *, graph->count),
                         .reached = GES_ARENA_NEW(scratch, bool, graph->count),
+                        .loops = GES_ARENA_NEW(scratch, bool, graph->count),
+                        .outdated = GES_ARENA_NEW(scratch, bool, graph->count),
                         .facts = GES_ARENA_NEW(scratch, Fact, graph->unit.slot_count),
                         .changed = true};
     if (scratch->failed || !find_entries(&pass, scratch))

@@ -156,24 +156,6 @@ static void emit_call(GesEmitter *emitter)
     ges_drop_operands(emitter, takes);
 }
 
-/* The values move into the map. If it cannot be made, the interpreter finds the stop. */
-static void emit_map(GesEmitter *emitter)
-{
-    const uint32_t count = emitter->node->count - 2;
-    const GesValue *type_name = ges_flow_constant(emitter->flow, emitter->node->operands[count]);
-    ges_line(emitter, "result = ges_wrap(%s, ges_begin_map(context, %s, %" PRIu32 "));",
-             ges_is_nothing(*type_name) ? "GES_MAP" : "GES_RECORD",
-             ges_operand(emitter, count + 1).text, count);
-    ges_line(emitter, "if (GES_UNLIKELY(ges_is_nothing(result))) {");
-    ges_line(emitter, "machine->fuel = fuel;");
-    ges_emit_leave(emitter, emitter->at);
-    ges_line(emitter, "}");
-    for (uint32_t i = 0; i <= count; i++)
-        ges_line(emitter, "ges_put(&ges_map_of(result)->values[%" PRIu32 "], %s);", i,
-                 ges_owned_operand(emitter, i).text);
-    ges_drop_operands(emitter, UINT64_MAX);
-}
-
 /* Goes on from the quick case of an addition whose left operand is probably a list. */
 static void emit_push(GesEmitter *emitter)
 {
@@ -188,16 +170,23 @@ static void emit_push(GesEmitter *emitter)
     ges_drop_operands(emitter, 1);
 }
 
-/* Writes `if (...) {` and the quick case of a short list, into which the values move. */
-static bool emit_list(GesEmitter *emitter)
+/* Writes `if (...) {` and the quick case of a short list or map, into which the values move. */
+static bool emit_composite(GesEmitter *emitter)
 {
     const GesNode *node = emitter->node;
-    if (node->operation != GES_DO_list || node->count >= GES_SMALL_BLOCK / sizeof(GesValue))
+    const bool map = node->operation == GES_DO_map;
+    const uint32_t count = node->count - map;
+    if ((!map && node->operation != GES_DO_list) || count >= GES_SMALL_BLOCK / sizeof(GesValue))
         return false;
-    ges_line(emitter, "if (GES_LIKELY(ges_quick_list(context, %" PRIu32 ", &result))) {",
-             node->count);
-    for (uint32_t i = 0; i < node->count; i++)
-        ges_line(emitter, "ges_put(&ges_list_of(result)->items[%" PRIu32 "], %s);", i,
+    if (map)
+        ges_line(emitter, "if (GES_LIKELY(ges_quick_map(context, %s, %" PRIu32 ", %s, &result))) {",
+                 ges_operand(emitter, count).text, count - 1, ges_operand(emitter, count - 1).text);
+    else
+        ges_line(emitter, "if (GES_LIKELY(ges_quick_list(context, %" PRIu32 ", &result))) {",
+                 count);
+    for (uint32_t i = 0; i < count; i++)
+        ges_line(emitter, "ges_put(&%s[%" PRIu32 "], %s);",
+                 map ? "ges_map_of(result)->values" : "ges_list_of(result)->items", i,
                  ges_owned_operand(emitter, i).text);
     ges_drop_operands(emitter, UINT64_MAX);
     return true;
@@ -209,8 +198,12 @@ static bool emit_put(GesEmitter *emitter)
     const GesNode *node = emitter->node;
     if (node->operation != GES_DO_put || !(node->operands[0] & GES_DIES))
         return false;
-    ges_line(emitter, "if ((place = ges_quick_place(context, %s, %s))) {",
-             ges_operand(emitter, 0).text, ges_operand(emitter, 1).text);
+    if (ges_member_put(emitter->flow, node))
+        ges_line(emitter, "if ((place = ges_quick_member_place(%s, &steps[%" PRIu32 "].member))) {",
+                 ges_operand(emitter, 0).text, emitter->at);
+    else
+        ges_line(emitter, "if ((place = ges_quick_place(context, %s, %s))) {",
+                 ges_operand(emitter, 0).text, ges_operand(emitter, 1).text);
     ges_line(emitter, "ges_store(context, place, %s);", ges_owned_operand(emitter, 2).text);
     ges_line(emitter, "result = %s;", ges_operand(emitter, 0).text);
     ges_drop_operands(emitter, 1U | 1U << 2);
@@ -220,22 +213,21 @@ static bool emit_put(GesEmitter *emitter)
 void ges_emit_operate(GesEmitter *emitter)
 {
     const GesNode *node = emitter->node;
-    const bool quick = emit_list(emitter) || emit_put(emitter) || emit_quick(emitter);
+    const bool quick = emit_composite(emitter) || emit_put(emitter) || emit_quick(emitter);
     emit_push(emitter);
     if (quick)
         ges_line(emitter, "} else {");
     ges_emit_check(emitter);
-    if (node->operation == GES_DO_map) {
-        emit_map(emitter);
-    } else {
-        if (node->list_toll)
-            ges_line(emitter, "toll = ges_kind_of(%s) == GES_LIST ? %u : 0;",
-                     ges_operand(emitter, 0).text, node->list_toll);
-        emit_call(emitter);
-        ges_line(emitter, "GES_NATIVE_SETTLE");
-        if (node->list_toll)
-            ges_line(emitter, "fuel -= toll;");
-    }
+    if (node->list_toll)
+        ges_line(emitter, "toll = ges_kind_of(%s) == GES_LIST ? %u : 0;",
+                 ges_operand(emitter, 0).text, node->list_toll);
+    emit_call(emitter);
+    if (ges_member_put(emitter->flow, node))
+        ges_line(emitter, "ges_cache_member(context, %s, result, &steps[%" PRIu32 "].member);",
+                 ges_operand(emitter, 1).text, emitter->at);
+    ges_line(emitter, "GES_NATIVE_SETTLE");
+    if (node->list_toll)
+        ges_line(emitter, "fuel -= toll;");
     if (quick)
         ges_line(emitter, "}");
     if (node->jumps_on)

@@ -340,14 +340,29 @@ static void emit_operation(const GesScene *scene, const GesTerm *term, const cha
              quick.text[0] ? " ? result : " : "", operation->name, all.text);
 }
 
+/* Only the kinds of cursor that the guess allows are tried. */
 static void emit_turn(const GesScene *scene, const char *local)
 {
+    static const struct {
+        GesKinds sources;
+        unsigned cursor;
+    } kinds[] = {{GES_KIND_BIT(GES_LIST) | GES_KIND_BIT(GES_DICE), GES_LIST_CURSOR},
+                 {GES_KIND_BIT(GES_RANGE) | GES_KIND_BIT(GES_ITERATOR), GES_INTEGER_CURSOR},
+                 {GES_KIND_BIT(GES_MAP) | GES_KIND_BIT(GES_RECORD), GES_MAP_CURSOR}};
     const GesNode *node = scene->emitter->node;
     const GesHeld borrowed = {GES_BORROWED, GES_UNTYPED};
+    const GesKinds guess = scene->emitter->guesses[scene->emitter->at].operands[0];
+    const bool known = guess & (kinds[0].sources | kinds[1].sources | kinds[2].sources);
+    GesPhrase turned = {""};
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (!known || guess & kinds[i].sources)
+            turned =
+                ges_phrase("%s%sges_turn(&%s, %u, &%s)", turned.text, turned.text[0] ? " || " : "",
+                           ges_local_for(borrowed, node->operands[0]).text, kinds[i].cursor, local);
     ges_emit_copy(scene, node->operands[0], borrowed, node->operands[0]);
-    ges_emit_guard(
-        scene, ges_phrase("ges_turn(&%s, (loops -= %" PRIu32 ") >= 0, &%s, &holds) && holds",
-                          ges_local_for(borrowed, node->operands[0]).text, node->detail, local));
+    ges_emit_guard(scene, turned);
+    if (node->detail)
+        ges_emit_guard(scene, ges_phrase("--loops >= 0"));
 }
 
 GesPhrase ges_emit_term(const GesScene *scene, const GesTerm *term)

@@ -14,8 +14,9 @@ static GesValue as_cursor(GesContext *context, GesValue made)
     if (!iterator)
         return made;
     if (iterator->iteration == GES_OVER_ITEMS || iterator->iteration == GES_OVER_ENTRIES)
-        cursor = ges_retain(
-            ges_item_cursor(ges_object_of(iterator->parts[0]), (uint64_t)iterator->remaining));
+        cursor = ges_retain(ges_rekind(iterator->parts[0], ges_is_map_or_record(iterator->parts[0])
+                                                               ? GES_MAP_CURSOR
+                                                               : GES_LIST_CURSOR));
     else if (iterator->iteration != GES_OVER_INTEGERS ||
              !ges_integer_cursor(iterator->cursor, (int64_t)iterator->step,
                                  (uint64_t)iterator->remaining, &cursor))

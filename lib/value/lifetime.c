@@ -83,31 +83,60 @@ __attribute__((noinline)) static void drop_last(GesContext *context, GesObject *
         destroy(context, object);
 }
 
-/* Most local objects hold nothing that dies with them, except leaves, and are freed without a call.
- */
-void ges_drop_slowly(GesContext *context, GesObject *object)
+/* Frees a pooled object in which nothing but leaves dies with it. Of any other, it lets go of
+ * what comes before the first child that is in the way, and gives the place of that. */
+GES_INLINE GesValue *free_if_shallow(GesContext *context, GesObject *object)
 {
-    if (GES_UNLIKELY(object->size_class >= GES_SIZE_CLASSES)) {
-        drop_last(context, object);
-        return;
-    }
     const Children children = children_of(object);
     for (GesValue *place = children.values; place != children.values + children.count; place++) {
         if (!ges_is_counted(*place))
             continue;
         GesObject *child = ges_object_of(*place);
-        if (child->count > 1) {
+        if (child->count > 1)
             child->count--;
-        } else if (child->layout == GES_LAYOUT_LEAF && child->size_class < GES_SIZE_CLASSES) {
+        else if (child->layout == GES_LAYOUT_LEAF && child->size_class < GES_SIZE_CLASSES)
             ges_object_free(context, child);
-        } else {
-            while (place != children.values)
-                (--place)->tag = GES_NOTHING;
-            drop_last(context, object);
-            return;
-        }
+        else
+            return place;
     }
     free_emptied(context, object);
+    return NULL;
+}
+
+static void destroy_from(GesContext *context, GesObject *object, GesValue *place)
+{
+    for (GesValue *done = children_of(object).values; done != place; done++)
+        done->tag = GES_NOTHING;
+    destroy(context, object);
+}
+
+/* The same one level further down, as for a list of records. */
+__attribute__((noinline)) static void free_from(GesContext *context, GesObject *object,
+                                                GesValue *place)
+{
+    for (const GesValue *end = children_of(object).values + children_of(object).count; place != end;
+         place++) {
+        if (!ges_is_counted(*place))
+            continue;
+        GesObject *child = ges_object_of(*place);
+        GesValue *rest = NULL;
+        if (child->count > 1)
+            child->count--;
+        else if (GES_UNLIKELY(child->size_class >= GES_SIZE_CLASSES))
+            drop_last(context, child);
+        else if ((rest = free_if_shallow(context, child)))
+            destroy_from(context, child, rest);
+    }
+    free_emptied(context, object);
+}
+
+void ges_drop_slowly(GesContext *context, GesObject *object)
+{
+    GesValue *rest = NULL;
+    if (GES_UNLIKELY(object->size_class >= GES_SIZE_CLASSES))
+        drop_last(context, object);
+    else if ((rest = free_if_shallow(context, object)))
+        free_from(context, object, rest);
 }
 
 void ges_release(GesValue value)

@@ -103,18 +103,13 @@ static GesShape *new_shape(GesContext *context, const GesShape *source, size_t c
     return shape;
 }
 
-static size_t map_size(size_t capacity)
-{
-    return sizeof(GesMap) + (capacity + 1) * sizeof(GesValue);
-}
-
 /* Takes the shape. The values are copies of `source`'s, or nothing. */
 static GesMap *new_map(GesContext *context, GesShape *shape, const GesMap *source, size_t capacity)
 {
     if (!shape)
         return NULL;
     GesMap *map = ges_spend(context, shape->length)
-                      ? ges_allocate_object(context, map_size(capacity), GES_LAYOUT_MAP)
+                      ? ges_allocate_object(context, ges_map_size(capacity), GES_LAYOUT_MAP)
                       : NULL;
     if (!map) {
         ges_drop_object(context, &shape->object);
@@ -130,13 +125,6 @@ static GesMap *new_map(GesContext *context, GesShape *shape, const GesMap *sourc
 __attribute__((flatten)) GesValue ges_make_map(GesContext *context, size_t capacity)
 {
     return ges_wrap(GES_MAP, new_map(context, new_shape(context, NULL, capacity), NULL, capacity));
-}
-
-/* Its values are all nothing. */
-static GesValue shaped_map(GesContext *context, GesShape *shape)
-{
-    ges_retain_object(&shape->object);
-    return ges_wrap(GES_MAP, new_map(context, shape, NULL, shape->length));
 }
 
 /* A shape that is not sorted cannot be shared, since sorting it moves one map's values. */
@@ -178,8 +166,9 @@ GES_INLINE GesMap *own_keys(GesContext *context, GesValue *place, size_t more)
         ges_drop_object(context, &map->shape->object);
         map->shape = shape;
     }
-    if (map_size(length + more) > ges_object_size(&map->object)) {
-        map = ges_object_grow(context, &map->object, map_size(length), map_size(shape->capacity));
+    if (ges_map_size(length + more) > ges_object_size(&map->object)) {
+        map = ges_object_grow(context, &map->object, ges_map_size(length),
+                              ges_map_size(shape->capacity));
         if (map)
             place->bits = (uintptr_t)map;
     }
@@ -233,7 +222,7 @@ GesValue *ges_map_place(GesContext *context, GesValue *map, GesValue key)
     if (at)
         return &own->values[at - 1];
     return shape->length < shape->capacity && shape->object.count == 1 &&
-                   map_size(shape->length + 1) <= ges_object_size(&own->object)
+                   ges_map_size(shape->length + 1) <= ges_object_size(&own->object)
                ? add_entry(own, key, entry)
                : place_slowly(context, map, key);
 }
@@ -392,24 +381,23 @@ GesValue ges_pair_shape(GesContext *context, GesPairing pairing)
 
 GesValue ges_make_pair(GesContext *context, GesPairing pairing, GesValue first, GesValue second)
 {
-    const GesValue shape = ges_pair_shape(context, pairing);
-    GesMap *pair =
-        !ges_is_nothing(shape) && ges_spend(context, 2) ? ges_begin_map(context, shape, 2) : NULL;
-    if (pair) {
-        ges_put(&pair->values[0], ges_retain(first));
-        ges_put(&pair->values[1], ges_retain(second));
-        pair->values[2] = GES_NOTHING_VALUE;
-    }
-    return ges_wrap(GES_MAP, pair);
+    const GesValue operands[] = {first, second, GES_NOTHING_VALUE,
+                                 ges_pair_shape(context, pairing)};
+    return ges_is_nothing(operands[3]) ? operands[3] : ges_op_map(context, operands, 4);
 }
 
 /* The operands are the values in key order, the type name or nothing, and the shape. */
 GesValue ges_op_map(GesContext *context, const GesValue *operands, size_t count)
 {
-    const GesValue map = shaped_map(context, ges_pointer_of(operands[count - 1]));
-    for (size_t i = 0; i + 1 < count && !ges_is_nothing(map); i++)
-        ges_map_of(map)->values[i] = ges_retain(operands[i]);
-    return ges_is_nothing(operands[count - 2]) ? map : ges_rekind(map, GES_RECORD);
+    GesMap *map = ges_spend(context, count - 2)
+                      ? ges_allocate_object(context, ges_map_size(count - 2), GES_LAYOUT_MAP)
+                      : NULL;
+    if (!map)
+        return GES_NOTHING_VALUE;
+    map->shape = ges_pointer_of(ges_retain(operands[count - 1]));
+    for (size_t i = 0; i + 1 < count; i++)
+        ges_put(&map->values[i], ges_retain(ges_load(&operands[i])));
+    return ges_wrap(ges_is_nothing(operands[count - 2]) ? GES_MAP : GES_RECORD, map);
 }
 
 GesValue ges_op_record(GesContext *context, GesValue left, GesValue right)

@@ -5,6 +5,7 @@
 #include "program/opcodes.h"
 #include "value/context.h"
 #include "value/external.h"
+#include "value/map.h"
 #include "value/message.h"
 #include "value/number.h"
 #include "value/text.h"
@@ -25,8 +26,8 @@ static GesValue fill_message(GesMachine *machine, const GesNode *node, GesValue 
 {
     const GesValue message =
         ges_begin_message(&machine->context, machine->slots[node->operands[0]], tags, node->detail);
-    if (!ges_is_nothing(message))
-        ges_put_arguments(machine->slots, node, message);
+    for (uint32_t i = 0; i < node->detail && !ges_is_nothing(message); i++)
+        ges_list_put(message, ges_fetch(machine->slots, node->operands[1 + i]));
     return message;
 }
 
@@ -158,23 +159,29 @@ bool ges_run_unpack(GesMachine *machine)
         (GesPlaces){machine->slots, node->operands + 1}, node->count - 1);
 }
 
-GesValue ges_cached_member(GesContext *context, GesValue name, GesValue object,
-                           GesMemberCache *cache)
+const GesValue *ges_cache_member(GesContext *context, GesValue name, GesValue object,
+                                 GesMemberCache *cache)
 {
     /* Holding a shape stops its map from growing in place, so large ones are not held. */
     enum { LARGEST_CACHED = 64 };
+    const GesValue *place =
+        ges_is_map_or_record(object) ? ges_map_find(context, object, name) : NULL;
+    GesShape *shape = place ? ges_map_of(object)->shape : NULL;
+    if (shape && shape->sorted && shape->length <= LARGEST_CACHED) {
+        ges_retain_object(&shape->object);
+        ges_drop(context, ges_wrap(GES_PART, cache->shape));
+        *cache = (GesMemberCache){shape, (uintptr_t)place - object.bits};
+    }
+    return place;
+}
+
+GesValue ges_cached_member(GesContext *context, GesValue name, GesValue object,
+                           GesMemberCache *cache)
+{
     if (!ges_is_map_or_record(object))
         return ges_op_property(context, name, object);
-    GesMap *map = ges_map_of(object);
-    const int64_t index = ges_shape_find(context, map->shape, ges_rekind(name, GES_TEXT));
-    if (index < 0)
-        return GES_NOTHING_VALUE;
-    if (map->shape->sorted && map->shape->length <= LARGEST_CACHED) {
-        ges_retain_object(&map->shape->object);
-        ges_drop(context, ges_wrap(GES_PART, cache->shape));
-        *cache = (GesMemberCache){map->shape, (size_t)((char *)&map->values[index] - (char *)map)};
-    }
-    return ges_retain(map->values[index]);
+    const GesValue *place = ges_cache_member(context, name, object, cache);
+    return place ? ges_retain(*place) : GES_NOTHING_VALUE;
 }
 
 double ges_root_slowly(double number)

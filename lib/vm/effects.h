@@ -18,6 +18,13 @@ GES_INLINE GesValue ges_fetch(GesValue *slots, uint32_t operand)
     return value;
 }
 
+/* The operands that a step puts into a small object, of which there is at least one. */
+typedef struct GesRow {
+    uint32_t count;
+    uint32_t dying;      /* a bit for each */
+    GesValue *sources[]; /* and then NULL */
+} GesRow;
+
 /* An instruction may name one register thousands of times. Such a one pays for its operands. */
 GES_INLINE bool ges_is_wide(const GesNode *node)
 {
@@ -27,15 +34,6 @@ GES_INLINE bool ges_is_wide(const GesNode *node)
 GES_INLINE bool ges_pay_for_width(GesContext *context, const GesNode *node)
 {
     return !ges_is_wide(node) || ges_spend(context, 2 * (uint64_t)node->count);
-}
-
-GES_INLINE void ges_put_arguments(GesValue *slots, const GesNode *send, GesValue message)
-{
-    GesList *list = ges_list_of(message);
-    const uint32_t count = send->detail;
-    for (uint32_t i = 0; i < count; i++)
-        ges_put(&list->items[GES_MESSAGE_ARGUMENTS + i], ges_fetch(slots, send->operands[1 + i]));
-    list->length = GES_MESSAGE_ARGUMENTS + count;
 }
 
 /* Borrows a node's operands into the code's row for them. */

@@ -132,9 +132,12 @@ GES_INLINE Next step_revising(Run *run)
 {
     if (!may_run(run))
         return LEAVE;
-    const GesValue updated = claim_for_update(run);
-    return deliver_plainly(run, run->step->operation->ternary(context_of(run), updated, right(run),
-                                                              peek(run->step->third)));
+    const GesValue key = operand(run, 1);
+    const GesValue updated =
+        run->step->operation->ternary(context_of(run), claim_for_update(run), key, right(run));
+    if (ges_member_put(&run->machine->code->flow, run->step->node))
+        ges_cache_member(context_of(run), key, updated, &run->step->member);
+    return deliver_plainly(run, updated);
 }
 
 GES_INLINE Next step_property(Run *run)
@@ -154,13 +157,14 @@ GES_INLINE Next step_builder(Run *run)
 
 GES_INLINE Next step_next(Run *run)
 {
-    const Next quickly = step_advance(run);
+    const int64_t iterations = run->step->node->detail;
+    const Next quickly = advance(run, iterations);
     if (quickly != NOT_QUICK)
         return quickly;
     if (!may_run(run))
         return LEAVE;
     const bool more =
-        ges_next_slowly(context_of(run), left(run), run->step->iterations, run->machine->operands);
+        ges_next_slowly(context_of(run), left(run), iterations, run->machine->operands);
     store(run, ges_load(run->machine->operands));
     return context_of(run)->stop ? LEAVE : jump_if(run, !more);
 }
@@ -223,7 +227,9 @@ GES_INLINE Next step_send(Run *run)
     if (GES_UNLIKELY(!ges_quick_message(context_of(run), step->site, left(run), step->node->detail,
                                         &message)))
         return deliver(run, ges_make_boolean(ges_run_send(run->machine)));
-    ges_put_arguments(run->machine->slots, step->node, message);
+    if (GES_LIKELY(step->row))
+        fill(run, &ges_list_of(message)->items[GES_MESSAGE_ARGUMENTS]);
+    ges_list_of(message)->length = ges_list_of(message)->capacity;
     const bool accepted = ges_quick_send(run->machine, step->site, message);
     if (GES_UNLIKELY(step->result))
         return deliver(run, ges_make_boolean(accepted));

@@ -51,25 +51,18 @@ STEP(leave)
     return park(&run, NULL);
 }
 
-GES_INLINE void drop_replaced(GesMachine *machine)
-{
-    do
-        ges_drop_slowly(&machine->context, machine->replaced[--machine->replaced_count]);
-    while (GES_UNLIKELY(machine->replaced_count));
-}
-
-/* A step leaves those calls to be made after it, so that it needs no frame of its own. */
+/* A step leaves this call to be made after it, so that it needs no frame of its own. */
 STEP(drop_and_go_on)
 {
     const Run run = begin(step, machine, false);
-    drop_replaced(machine);
+    ges_drop_slowly(&machine->context, machine->replaced);
     GO(step->code);
 }
 
 STEP(drop_and_turn_aside)
 {
     const Run run = begin(step, machine, false);
-    drop_replaced(machine);
+    ges_drop_slowly(&machine->context, machine->replaced);
     GO(machine->after_drop);
 }
 
@@ -83,7 +76,6 @@ GES_INLINE GesStepCode *destination(const Run *run, Next next)
 
 #define FOLLOW(next)                                   \
     if (GES_UNLIKELY(run.replaced)) {                  \
-        machine->replaced_count = run.replaced;        \
         if (GES_LIKELY((next) <= ELSEWHERE))           \
             GO(drop_and_go_on);                        \
         machine->after_drop = destination(&run, next); \

@@ -113,29 +113,22 @@ GES_INLINE Next step_index(Run *run)
                                                                                : NOT_QUICK;
 }
 
+/* The left operand is the shape, and the right one the type name. */
 GES_INLINE Next step_map(Run *run)
 {
-    const GesNode *node = run->step->node;
-    GesValue *slots = run->machine->slots;
-    const uint32_t count = node->count - 2;
-    GesMap *map = may_run(run)
-                      ? ges_begin_map(context_of(run), slots[node->operands[count + 1]], count)
-                      : NULL;
-    if (!map)
-        return LEAVE;
-    for (uint32_t i = 0; i <= count; i++)
-        ges_put(&map->values[i], ges_fetch(slots, node->operands[i]));
-    return give(run, ges_wrap(ges_is_nothing(map->values[count]) ? GES_MAP : GES_RECORD, map));
+    GesValue map;
+    if (!ges_quick_map(context_of(run), left(run), run->step->row->count - 1, right(run), &map))
+        return NOT_QUICK;
+    fill(run, ges_map_of(map)->values);
+    return give(run, map);
 }
 
 GES_INLINE Next step_list(Run *run)
 {
-    const GesNode *node = run->step->node;
     GesValue list;
-    if (!ges_quick_list(context_of(run), node->count, &list))
+    if (!ges_quick_list(context_of(run), run->step->row->count, &list))
         return NOT_QUICK;
-    for (uint32_t i = 0; i < node->count; i++)
-        ges_put(&ges_list_of(list)->items[i], ges_fetch(run->machine->slots, node->operands[i]));
+    fill(run, ges_list_of(list)->items);
     return give(run, list);
 }
 
@@ -168,14 +161,25 @@ GES_INLINE Next step_entry_key(Run *run)
     return ges_quick_entry_key(left(run), &key) ? lend(run, key) : NOT_QUICK;
 }
 
-/* In place. */
+GES_INLINE Next put_in_place(Run *run, GesValue *place)
+{
+    const GesStep *step = run->step;
+    if (!place || (GES_UNLIKELY(ges_is_counted(*place)) && step->result != step->left &&
+                   ges_is_counted(*step->result)))
+        return NOT_QUICK;
+    store_in(run, place, ges_retain(right(run)));
+    return step->result == step->left ? onward(run) : give(run, ges_take(step->left));
+}
+
+/* The right operand is the value. */
 GES_INLINE Next step_put(Run *run)
 {
-    GesValue *place = ges_quick_place(context_of(run), left(run), right(run));
-    if (!place)
-        return NOT_QUICK;
-    store_in(run, place, ges_retain(peek(run->step->third)));
-    return give(run, ges_take(run->step->left));
+    return put_in_place(run, ges_quick_place(context_of(run), left(run), peek(run->step->third)));
+}
+
+GES_INLINE Next step_put_member(Run *run)
+{
+    return put_in_place(run, ges_quick_member_place(left(run), &run->step->member));
 }
 
 GES_INLINE Next step_finish(Run *run)
@@ -188,14 +192,37 @@ GES_INLINE Next step_finish(Run *run)
     return give(run, list);
 }
 
+GES_INLINE Next advance_kind(Run *run, unsigned kind, int64_t iterations)
+{
+    GesValue item;
+    if (GES_UNLIKELY(!ges_has_item(left(run), kind))) {
+        store(run, GES_NOTHING_VALUE);
+        return jump(run);
+    }
+    return ges_take_item(context_of(run), run->step->left, kind, iterations, &item)
+               ? give(run, item)
+               : NOT_QUICK;
+}
+
+GES_INLINE Next advance(Run *run, int64_t iterations)
+{
+    if (ges_is_cursor_of(left(run), GES_LIST_CURSOR))
+        return advance_kind(run, GES_LIST_CURSOR, iterations);
+    if (GES_LIKELY(ges_is_cursor_of(left(run), GES_INTEGER_CURSOR)))
+        return advance_kind(run, GES_INTEGER_CURSOR, iterations);
+    return ges_is_cursor_of(left(run), GES_MAP_CURSOR)
+               ? advance_kind(run, GES_MAP_CURSOR, iterations)
+               : NOT_QUICK;
+}
+
 GES_INLINE Next step_advance(Run *run)
 {
-    GesValue item = GES_NOTHING_VALUE;
-    bool more = false;
-    if (!ges_quick_next(context_of(run), run->step->left, run->step->iterations, &item, &more))
-        return NOT_QUICK;
-    store(run, item);
-    return jump_if(run, !more);
+    return advance(run, 1);
+}
+
+GES_INLINE Next step_advance_freely(Run *run)
+{
+    return advance(run, 0);
 }
 
 /* A jump back to the head of a loop, and that head. */

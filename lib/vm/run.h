@@ -14,8 +14,8 @@ typedef struct Run {
      * stored. `link` is a constant wherever it is read, so it costs nothing. */
     GesValue passed;
     Link link;
-    bool narrow; /* a constant too: only the commonest operands are handled, in fewer registers */
-    unsigned replaced; /* how many objects are to be dropped before the next step */
+    bool narrow;   /* a constant too: only the commonest operands are handled, in fewer registers */
+    bool replaced; /* the machine has an object to drop before the next step */
 } Run;
 
 typedef enum Next {
@@ -61,14 +61,17 @@ GES_INLINE GesValue claim(const Run *run, GesValue *slot)
     return value;
 }
 
+/* At most one object may lose its last holder in a step. */
 GES_INLINE void store_in(Run *run, GesValue *slot, GesValue value)
 {
     if (GES_UNLIKELY(ges_is_counted(*slot))) {
         GesObject *old = ges_object_of(*slot);
-        if (old->count > 1)
+        if (old->count > 1) {
             old->count--;
-        else
-            run->machine->replaced[run->replaced++] = old;
+        } else {
+            run->machine->replaced = old;
+            run->replaced = true;
+        }
     }
     ges_put(slot, value);
 }
@@ -76,6 +79,23 @@ GES_INLINE void store_in(Run *run, GesValue *slot, GesValue value)
 GES_INLINE void store(Run *run, GesValue value)
 {
     store_in(run, run->step->result, value);
+}
+
+/* Puts the row of a step that has one into `places`. */
+GES_INLINE void fill(const Run *run, GesValue *places)
+{
+    const GesRow *row = run->step->row;
+    GesValue *const *source = row->sources;
+    do {
+        const GesValue value = ges_load(*source);
+        ges_put(places++, value);
+        if (!ges_is_counted(value))
+            continue;
+        if (row->dying >> (source - row->sources) & 1)
+            **source = GES_NOTHING_VALUE;
+        else
+            ges_retain_object(ges_object_of(value));
+    } while (*++source);
 }
 
 GES_INLINE Next onward(Run *run)

@@ -148,9 +148,10 @@ static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, Ges
     case GES_DO_integer_divide:
         return quick_division(ges_small_divisor(flow, node), step, GES_STEP_integer_divide);
     case GES_DO_property: return quick_property(flow, node, step);
-    case GES_DO_map: return GES_STEP_map;
-    case GES_DO_put: return step->takes ? GES_STEP_put : step->full;
-    case GES_DO_list: return ges_is_wide(node) ? step->full : GES_STEP_list;
+    case GES_DO_put:
+        return !step->takes                 ? step->full
+               : ges_member_put(flow, node) ? GES_STEP_put_member
+                                            : GES_STEP_put;
     default: break;
     }
     const GesKinds passed = ges_kinds_passed_by((GesOperationId)node->operation);
@@ -164,7 +165,8 @@ static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, Ges
 
 static bool goes_round(const GesFlow *flow, const GesNode *node)
 {
-    return flow->nodes[node->jump.node].action == GES_ACT_NEXT;
+    return flow->nodes[node->jump.node].action == GES_ACT_NEXT &&
+           flow->nodes[node->jump.node].detail;
 }
 
 static bool only_jumps(const GesNode *node)
@@ -172,14 +174,42 @@ static bool only_jumps(const GesNode *node)
     return node->action == GES_ACT_PASS && node->jump.node != GES_NO_NODE;
 }
 
-static GesStepKind quick_kind(const GesCode *code, const GesNode *node, GesStep *step)
+/* NULL if there are no operands, or more than a small block holds. */
+static const GesRow *make_row(GesCode *code, const uint32_t *operands, uint32_t count)
+{
+    GesRow *row =
+        count > 0 && count < GES_SMALL_BLOCK / sizeof(GesValue)
+            ? ges_arena_array(&code->arena, 1, sizeof *row + (count + 1) * sizeof(GesValue *))
+            : NULL;
+    for (uint32_t i = 0; row && i < count; i++) {
+        row->sources[row->count++] = slot_of(code, operands[i]);
+        row->dying |= (operands[i] & GES_DIES ? 1U : 0U) << i;
+    }
+    return row;
+}
+
+static GesStepKind quick_composite(GesCode *code, const GesNode *node, GesStep *step)
+{
+    const bool map = node->operation == GES_DO_map;
+    step->row = node->jumps_on ? NULL : make_row(code, node->operands, node->count - map);
+    if (step->row && map) {
+        step->left = slot_of(code, node->operands[node->count - 1]);
+        step->right = slot_of(code, node->operands[node->count - 2]);
+    }
+    return !step->row ? step->full : map ? GES_STEP_map : GES_STEP_list;
+}
+
+static GesStepKind quick_kind(GesCode *code, const GesNode *node, GesStep *step)
 {
     const GesFlow *flow = &code->flow;
-    if (node->action == GES_ACT_OPERATE && node->count >= 3)
-        step->third = slot_of(code, node->operands[2]);
+    const bool operates = node->action == GES_ACT_OPERATE;
+    if (operates && (node->operation == GES_DO_map || node->operation == GES_DO_list))
+        return quick_composite(code, node, step);
+    if (operates && node->count >= 3 && !ges_member_put(flow, node))
+        step->third = slot_of(code, node->operands[node->operation == GES_DO_put ? 1 : 2]);
     if (node->action == GES_ACT_MOVE && only_jumps(node + 1) && !goes_round(flow, node + 1))
         return GES_STEP_choose;
-    if (node->action == GES_ACT_OPERATE)
+    if (operates)
         return quick_operation(flow, node, step);
     if (node->action == GES_ACT_TEST &&
         !(node->jumps_on & GES_ON_TRUE) != !(node->jumps_on & GES_ON_FALSE)) {
@@ -187,7 +217,7 @@ static GesStepKind quick_kind(const GesCode *code, const GesNode *node, GesStep 
         return GES_STEP_branch;
     }
     if (node->action == GES_ACT_NEXT)
-        return GES_STEP_advance;
+        return node->detail ? GES_STEP_advance : GES_STEP_advance_freely;
     if (node->action == GES_ACT_ADD && node->detail == GES_LIST_BUILDER)
         return GES_STEP_append;
     if (node->action == GES_ACT_FINISH && ges_finishes_quickly(node->detail))
@@ -284,6 +314,7 @@ static void make_step(GesMachine *machine, GesCode *code, uint32_t at, bool inst
     const GesNode *node = &code->flow.nodes[at];
     GesStep *step = &code->steps[at];
     const bool adds = node->action == GES_ACT_ADD;
+    const bool keyed = adds || (node->action == GES_ACT_OPERATE && node->operation == GES_DO_put);
     *step =
         (GesStep){.full = (uint8_t)(instrumented && node->action == GES_ACT_OPERATE
                                         ? GES_STEP_rare
@@ -291,7 +322,7 @@ static void make_step(GesMachine *machine, GesCode *code, uint32_t at, bool inst
                   .takes = node->count > 0 && node->operands[adds ? 2 : 0] & GES_DIES,
                   .result = slot_of(code, node->result),
                   .left = node->count > 0 ? slot_of(code, node->operands[0]) : NULL,
-                  .right = node->count > 1 ? slot_of(code, node->operands[adds ? 2 : 1]) : NULL,
+                  .right = node->count > 1 ? slot_of(code, node->operands[keyed ? 2 : 1]) : NULL,
                   .toll = node->jump.cost,
                   .target = node->jump.node == GES_NO_NODE ? NULL : &code->steps[node->jump.node],
                   .operation = ges_operation(node->operation),
@@ -301,8 +332,8 @@ static void make_step(GesMachine *machine, GesCode *code, uint32_t at, bool inst
     step->code = ges_step_codes[step->single];
     step->fallback =
         node->action == GES_ACT_OPERATE && !instrumented ? GES_STEP_retrain : step->full;
-    if (node->action == GES_ACT_NEXT)
-        step->iterations = node->detail;
+    if (node->action == GES_ACT_SEND)
+        step->row = make_row(code, node->operands + 1, node->detail);
     if (node->action == GES_ACT_FINISH)
         step->lesson = expectation_of(code, at);
     if (node->action == GES_ACT_SEND && (step->site = GES_ARENA_NEW(&code->arena, GesSendSite, 1)))
@@ -365,7 +396,8 @@ void ges_code_drop(GesContext *context, GesCode *code)
 {
     for (uint32_t at = 0; code->steps && at < code->flow.node_count; at++) {
         const GesStep *step = &code->steps[at];
-        if (step->full == GES_STEP_property) {
+        if (step->full == GES_STEP_property ||
+            (step->node && ges_member_put(&code->flow, step->node))) {
             ges_drop(context, ges_wrap(GES_PART, step->member.shape));
         } else if (step->full == GES_STEP_send && step->site) {
             ges_drop(context, step->site->tags);

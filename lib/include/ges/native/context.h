@@ -202,9 +202,9 @@ GES_INLINE void ges_list_put(GesValue list, GesValue item)
 
 GES_INLINE void ges_release_slots(GesContext *context, GesValue *slots, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        if (ges_is_counted(slots[i]))
-            ges_drop(context, ges_take(&slots[i]));
+    for (GesValue *slot = slots; slot != slots + count; slot++)
+        if (GES_UNLIKELY(ges_is_counted(*slot)))
+            ges_store(context, slot, GES_NOTHING_VALUE);
 }
 
 /* Pays for work about to be done, at about a unit for each item or eight bytes visited. */

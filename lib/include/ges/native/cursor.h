@@ -2,38 +2,32 @@
  *
  * A cursor is an iterator that is a value and no object. Only a loop's own nodes ever see one.
  *
- *              tag, from the lowest bit                         bits
- *   items      kind, 28 bits of position, 28 of what is left    the list or map, counted
- *   integers   kind, 16 bits of step, 40 of what is left        the next integer
+ *              tag, from the lowest bit                  bits
+ *   list, map  kind, and the items that it has passed    the list or map, counted
+ *   integers   kind, a byte of step, and what is left    the next integer
  */
 #ifndef GES_NATIVE_CURSOR_H
 #define GES_NATIVE_CURSOR_H
 
 #include <ges/native/context.h>
 
-enum { GES_ITEMS_LEFT_SHIFT = 36, GES_INTEGERS_LEFT_SHIFT = 24 };
-
 _Static_assert(offsetof(GesList, items) == offsetof(GesMap, values), "a cursor reads both alike");
-
-/* No object is large enough to overflow the fields. */
-GES_INLINE GesValue ges_item_cursor(const GesObject *row, uint64_t length)
-{
-    return (GesValue){GES_ITEM_CURSOR | GES_COUNTED | length << GES_ITEMS_LEFT_SHIFT,
-                      (uintptr_t)row};
-}
 
 /* False if the numbers do not fit. */
 GES_INLINE bool ges_integer_cursor(uint64_t from, int64_t step, uint64_t length, GesValue *result)
 {
-    *result = (GesValue){GES_INTEGER_CURSOR | (uint64_t)(uint16_t)step << 8 |
-                             length << GES_INTEGERS_LEFT_SHIFT,
-                         from};
-    return step == (int16_t)step && length >> (64 - GES_INTEGERS_LEFT_SHIFT) == 0;
+    *result = (GesValue){GES_INTEGER_CURSOR | (uint64_t)(uint8_t)step << 8 | length << 16, from};
+    return step == (int8_t)step && length >> 48 == 0;
 }
 
 GES_INLINE bool ges_is_cursor(GesValue value)
 {
-    return ges_kind_of(value) - GES_ITEM_CURSOR < 2;
+    return ges_kind_of(value) >= GES_LIST_CURSOR;
+}
+
+GES_INLINE bool ges_is_cursor_of(GesValue value, unsigned kind)
+{
+    return (uint8_t)value.tag == (kind == GES_INTEGER_CURSOR ? kind : kind | GES_COUNTED);
 }
 
 /* A cursor over a sorted map. The result is borrowed. */
@@ -41,7 +35,7 @@ GES_INLINE bool ges_quick_entry_cursor(GesValue source, GesValue *result)
 {
     if (source.tag - (GES_MAP | GES_COUNTED) > 1 || !ges_map_of(source)->shape->sorted)
         return false;
-    *result = ges_item_cursor(ges_object_of(source), ges_map_of(source)->shape->length);
+    *result = (GesValue){GES_MAP_CURSOR | GES_COUNTED, source.bits};
     return true;
 }
 
@@ -49,7 +43,7 @@ GES_INLINE bool ges_quick_entry_cursor(GesValue source, GesValue *result)
 GES_INLINE bool ges_quick_cursor(GesValue source, GesValue *result)
 {
     if (GES_LIKELY(source.tag - (GES_DICE | GES_COUNTED) <= 1)) {
-        *result = ges_item_cursor(ges_object_of(source), ges_list_of(source)->length);
+        *result = (GesValue){GES_LIST_CURSOR | GES_COUNTED, source.bits};
         return true;
     }
     if (source.tag != (GES_RANGE | GES_COUNTED))
@@ -73,48 +67,47 @@ GES_INLINE bool ges_quick_range_cursor(const GesContext *context, GesValue from,
            ges_integer_cursor(from.bits, 1, last + 1, result);
 }
 
-/* How many bytes of its row an item cursor has passed. */
-GES_INLINE size_t ges_cursor_offset(GesValue cursor)
+/* The key of the value that a cursor over a map gave last. The result is borrowed. */
+GES_INLINE bool ges_quick_entry_key(GesValue cursor, GesValue *result)
 {
-    return (uint32_t)(cursor.tag >> 4) & ~UINT32_C(15);
+    *result = ges_load(&ges_map_of(cursor)->shape->keys[(cursor.tag >> 8) - 1]);
+    return true;
+}
+
+/* In each of the following, `kind` is that of the cursor, and best a constant. */
+
+GES_INLINE bool ges_has_item(GesValue cursor, unsigned kind)
+{
+    return kind == GES_LIST_CURSOR ? (uint32_t)(cursor.tag >> 8) < ges_list_of(cursor)->length
+           : kind == GES_MAP_CURSOR
+               ? (uint32_t)(cursor.tag >> 8) < ges_map_of(cursor)->shape->length
+               : cursor.tag > UINT16_MAX;
 }
 
 GES_INLINE GesValue *ges_cursor_place(GesValue cursor)
 {
-    return (GesValue *)(uintptr_t)(cursor.bits + offsetof(GesList, items) +
-                                   ges_cursor_offset(cursor));
+    return (GesValue *)(uintptr_t)(cursor.bits + offsetof(GesList, items)) + (cursor.tag >> 8);
 }
 
-/* The key of the value that a cursor over a map gave last. The result is borrowed. */
-GES_INLINE bool ges_quick_entry_key(GesValue cursor, GesValue *result)
-{
-    *result = ges_load(
-        (const GesValue *)((uintptr_t)ges_map_of(cursor)->shape->keys + ges_cursor_offset(cursor)) -
-        1);
-    return true;
-}
-
-/* Moves a cursor on and borrows its item, unless it is at its end. It may move only if `allowed`.
- */
-GES_INLINE bool ges_turn(GesValue *cursor, bool allowed, GesValue *item, bool *more)
+/* Moves a cursor that has an item past it, and borrows the item. */
+GES_INLINE GesValue ges_pass_item(GesValue *cursor, unsigned kind)
 {
     const GesValue was = *cursor;
-    const bool items = (uint8_t)was.tag == (GES_ITEM_CURSOR | GES_COUNTED);
-    if (!items && GES_UNLIKELY((uint8_t)was.tag != GES_INTEGER_CURSOR))
-        return false;
-    *more = items ? was.tag >> GES_ITEMS_LEFT_SHIFT : was.tag >> GES_INTEGERS_LEFT_SHIFT;
-    if (GES_UNLIKELY(!*more)) {
-        *item = GES_NOTHING_VALUE;
-    } else if (GES_UNLIKELY(!allowed)) {
-        return false;
-    } else if (items) {
-        *item = ges_load(ges_cursor_place(was));
-        cursor->tag = was.tag + (1 << 8) - (UINT64_C(1) << GES_ITEMS_LEFT_SHIFT);
-    } else {
-        *item = ges_make_integer(ges_integer_of(was));
-        cursor->tag = was.tag - (UINT64_C(1) << GES_INTEGERS_LEFT_SHIFT);
-        cursor->bits = was.bits + (uint64_t)(int16_t)(was.tag >> 8);
+    if (kind != GES_INTEGER_CURSOR) {
+        cursor->tag = was.tag + (1 << 8);
+        return ges_load(ges_cursor_place(was));
     }
+    cursor->tag = was.tag - (1 << 16);
+    cursor->bits = was.bits + (uint64_t)(int8_t)(was.tag >> 8);
+    return ges_make_integer(ges_integer_of(was));
+}
+
+/* The same for any value. False if it is not such a cursor. */
+GES_INLINE bool ges_turn(GesValue *cursor, unsigned kind, GesValue *item)
+{
+    if (!ges_is_cursor_of(*cursor, kind) || !ges_has_item(*cursor, kind))
+        return false;
+    *item = ges_pass_item(cursor, kind);
     return true;
 }
 
@@ -130,19 +123,38 @@ GES_INLINE void ges_claim_item(const GesObject *row, GesValue *place, GesValue i
         ges_retain_object(ges_object_of(item));
 }
 
-/* The next item as a reference. It costs `iterations`, which is zero or one. */
+/* The item as a reference, for `iterations`, which is zero or one. False if none is left. */
+GES_INLINE bool ges_take_item(GesContext *context, GesValue *cursor, unsigned kind,
+                              int64_t iterations, GesValue *item)
+{
+    const GesValue was = *cursor;
+    if (iterations && GES_UNLIKELY(--context->loops < 0)) {
+        context->loops = 0;
+        return false;
+    }
+    *item = ges_pass_item(cursor, kind);
+    if (kind != GES_INTEGER_CURSOR)
+        ges_claim_item(ges_object_of(was), ges_cursor_place(was), *item);
+    return true;
+}
+
+GES_INLINE bool ges_next_of_kind(GesContext *context, GesValue *cursor, unsigned kind,
+                                 int64_t iterations, GesValue *item, bool *more)
+{
+    *item = GES_NOTHING_VALUE;
+    *more = ges_has_item(*cursor, kind);
+    return GES_UNLIKELY(!*more) || ges_take_item(context, cursor, kind, iterations, item);
+}
+
 GES_INLINE bool ges_quick_next(GesContext *context, GesValue *cursor, int64_t iterations,
                                GesValue *item, bool *more)
 {
-    const GesValue was = *cursor;
-    const int64_t loops = context->loops - iterations;
-    if (!ges_turn(cursor, loops >= 0, item, more))
-        return false;
-    if (GES_LIKELY(*more)) {
-        context->loops = loops;
-        ges_claim_item(ges_object_of(was), ges_cursor_place(was), *item);
-    }
-    return true;
+    if (ges_is_cursor_of(*cursor, GES_LIST_CURSOR))
+        return ges_next_of_kind(context, cursor, GES_LIST_CURSOR, iterations, item, more);
+    if (ges_is_cursor_of(*cursor, GES_INTEGER_CURSOR))
+        return ges_next_of_kind(context, cursor, GES_INTEGER_CURSOR, iterations, item, more);
+    return ges_is_cursor_of(*cursor, GES_MAP_CURSOR) &&
+           ges_next_of_kind(context, cursor, GES_MAP_CURSOR, iterations, item, more);
 }
 
 /* For when that fails. False at the end or on a stop. */

@@ -41,11 +41,13 @@ typedef struct GesStep {
             uint64_t inverse, divisor;
         } division;
         uint64_t kinds; /* that a cast leaves as they are */
-        GesSendSite *site;
+        struct {
+            const struct GesRow *row; /* for a list, a map or a message, or NULL */
+            GesSendSite *site;
+        };
         GesValue *third;
-        int64_t iterations; /* that an item costs */
-        uint32_t expected;  /* how many items a builder will probably get */
-        uint32_t *lesson;   /* for finishing one: that of the step that made it, or NULL */
+        uint32_t expected; /* how many items a builder will probably get */
+        uint32_t *lesson;  /* for finishing one: that of the step that made it, or NULL */
     };
     int32_t clock;
     uint8_t single;   /* the kind that runs it alone */
@@ -79,8 +81,7 @@ typedef struct GesMachine {
     const char *handler_name;
     GesValue suspended; /* a list with the frames of each `parse` that awaits a constructor */
     GesSendHook *send;
-    GesObject *replaced[2]; /* by the last step, and still to be dropped */
-    unsigned replaced_count;
+    GesObject *replaced; /* by the last step, and still to be dropped */
     GesStepCode *after_drop;
     GesInstruments instruments;
 } GesMachine;

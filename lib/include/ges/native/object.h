@@ -34,7 +34,8 @@ enum {
     GES_GROUP_BUILDER,
     GES_ORDER_BUILDER,
     GES_PART, /* a shape, a hash index or some other part of a larger thing */
-    GES_ITEM_CURSOR,
+    GES_LIST_CURSOR,
+    GES_MAP_CURSOR,
     GES_INTEGER_CURSOR
 };
 
@@ -307,15 +308,20 @@ GES_INLINE int64_t ges_whole_of(double number)
 #endif
 }
 
-/* Gives a double its one form: an Integer, a Float, or nothing for NaN. */
-GES_INLINE GesValue ges_make_number(double number, GesUnit unit)
+/* Gives a double its one form: an Integer, a Float, or nothing for NaN. `tag` is the Float's. */
+GES_INLINE GesValue ges_number_with_tag(double number, uint64_t tag)
 {
     const int64_t whole = ges_whole_of(number);
-    if (GES_UNLIKELY(__builtin_isunordered((double)whole, number)))
-        return GES_NOTHING_VALUE;
-    if (!__builtin_islessgreater((double)whole, number))
-        return (GesValue){ges_tag_with_unit(GES_INTEGER, unit), (uint64_t)whole};
-    return (GesValue){ges_tag_with_unit(GES_FLOAT, unit), ges_bits_of(number)};
+    if (GES_LIKELY(__builtin_islessgreater((double)whole, number)))
+        return (GesValue){tag, ges_bits_of(number)};
+    return GES_UNLIKELY(__builtin_isnan(number))
+               ? GES_NOTHING_VALUE
+               : (GesValue){tag ^ (GES_FLOAT ^ GES_INTEGER), (uint64_t)whole};
+}
+
+GES_INLINE GesValue ges_make_number(double number, GesUnit unit)
+{
+    return ges_number_with_tag(number, ges_tag_with_unit(GES_FLOAT, unit));
 }
 
 /* Nothing if `object` is NULL, which is how a failed allocation travels. */

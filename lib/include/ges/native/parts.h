@@ -125,6 +125,15 @@ GES_INLINE GesValue *ges_quick_place(const GesContext *context, GesValue map, Ge
                : NULL;
 }
 
+/* The same for a member that is cached. */
+GES_INLINE GesValue *ges_quick_member_place(GesValue map, const GesMemberCache *cache)
+{
+    return GES_LIKELY(map.tag == (GES_MAP | GES_COUNTED) && ges_object_of(map)->count == 1 &&
+                      ges_map_of(map)->shape == cache->shape)
+               ? (GesValue *)(uintptr_t)(map.bits + cache->offset)
+               : NULL;
+}
+
 /* An item of a list by its position, or of a map by its key. The result is borrowed. */
 GES_INLINE bool ges_quick_property(const GesContext *context, GesValue key, GesValue source,
                                    GesValue *result)
@@ -158,6 +167,9 @@ GES_INLINE bool ges_quick_check_kinds(GesValue value, GesValue kinds, bool *hold
     return true;
 }
 
+/* Refills the cache, and gives the member's place or NULL. */
+const GesValue *ges_cache_member(GesContext *context, GesValue name, GesValue object,
+                                 GesMemberCache *cache);
 /* The full operation for a member with a fixed name, which also refills the cache. */
 GesValue ges_cached_member(GesContext *context, GesValue name, GesValue object,
                            GesMemberCache *cache);
@@ -172,17 +184,23 @@ GES_INLINE void ges_vacate(GesContext *context, GesValue updated, GesValue map, 
         ges_give_up_member(context, map, name);
 }
 
-/* A map of `shape`, with room for `count` values and the type name, which the caller fills; or
- * NULL. */
-GES_INLINE GesMap *ges_begin_map(GesContext *context, GesValue shape, size_t count)
+GES_INLINE size_t ges_map_size(size_t count)
 {
-    GesMap *map =
-        ges_allocate_object(context, sizeof *map + (count + 1) * sizeof(GesValue), GES_LAYOUT_MAP);
-    if (GES_LIKELY(map)) {
-        map->shape = ges_pointer_of(shape);
-        ges_retain_object(&map->shape->object);
-    }
-    return map;
+    return sizeof(GesMap) + (count + 1) * sizeof(GesValue);
+}
+
+/* A map or record of `shape`, if a small block is at hand. The caller fills in its `count` values
+ * and the type name. */
+GES_INLINE bool ges_quick_map(GesContext *context, GesValue shape, size_t count, GesValue type_name,
+                              GesValue *result)
+{
+    GesMap *map = ges_reuse_block(context, ges_map_size(count), GES_LAYOUT_MAP);
+    if (GES_UNLIKELY(!map))
+        return false;
+    map->shape = ges_pointer_of(shape);
+    map->shape->object.count++;
+    *result = ges_wrap(ges_is_nothing(type_name) ? GES_MAP : GES_RECORD, map);
+    return true;
 }
 
 #endif

@@ -41,15 +41,20 @@ GES_INLINE bool ges_is_plain_number(GesValue value)
     return (value.tag | 1) == GES_FLOAT;
 }
 
+GES_INLINE bool ges_is_any_number(GesValue value)
+{
+    return (uint8_t)(value.tag | 1) == GES_FLOAT;
+}
+
 GES_INLINE bool ges_numbers_of_one_unit(GesValue left, GesValue right)
 {
-    return (left.tag | 1) == (right.tag | 1) && (uint8_t)(left.tag | 1) == GES_FLOAT;
+    return (left.tag | 1) == (right.tag | 1) && ges_is_any_number(left);
 }
 
 GES_INLINE bool ges_numbers_with_one_unit_at_most(GesValue left, GesValue right)
 {
-    return (uint8_t)(left.tag | 1) == GES_FLOAT && (uint8_t)(right.tag | 1) == GES_FLOAT &&
-           (left.tag <= GES_FLOAT || right.tag <= GES_FLOAT);
+    return ges_is_plain_number(right) ? ges_is_any_number(left)
+                                      : ges_is_plain_number(left) && ges_is_any_number(right);
 }
 
 GES_INLINE double ges_number_of(GesValue number)
@@ -57,28 +62,38 @@ GES_INLINE double ges_number_of(GesValue number)
     return number.tag & 1 ? ges_float_of(number) : (double)ges_integer_of(number);
 }
 
-#define GES_QUICK_ARITHMETIC(name, operator, compatible)                                       \
-    GES_INLINE bool ges_quick_##name(GesValue left, GesValue right, GesValue *result)          \
-    {                                                                                          \
-        int64_t exact = 0;                                                                     \
-        if (ges_plain_integers(left, right)) {                                                 \
-            if (GES_UNLIKELY(                                                                  \
-                    !ges_integer_##name(ges_integer_of(left), ges_integer_of(right), &exact))) \
-                return false;                                                                  \
-            *result = ges_make_integer(exact);                                                 \
-            return true;                                                                       \
-        }                                                                                      \
-        const uint64_t tag = left.tag | right.tag;                                             \
-        if (GES_UNLIKELY(!compatible(left, right)))                                            \
-            return false;                                                                      \
-        if (tag & 1)                                                                           \
-            *result = ges_make_number(ges_number_of(left) operator ges_number_of(right),       \
-                                      (GesUnit)(uint8_t)(tag >> 8));                           \
-        else if (ges_integer_##name(ges_integer_of(left), ges_integer_of(right), &exact))      \
-            *result = (GesValue){(tag & 0xFF00) | GES_INTEGER, (uint64_t)exact};               \
-        else                                                                                   \
-            return false;                                                                      \
-        return true;                                                                           \
+/* Two numbers as doubles. False if both are Integers, which compute exactly. */
+GES_INLINE bool ges_as_doubles(GesValue left, GesValue right, double *a, double *b)
+{
+    if (left.tag & 1) {
+        *a = ges_float_of(left);
+        *b = ges_number_of(right);
+        return true;
+    }
+    *a = (double)ges_integer_of(left);
+    *b = ges_float_of(right);
+    return right.tag & 1;
+}
+
+#define GES_QUICK_ARITHMETIC(name, operator, compatible)                                   \
+    GES_INLINE bool ges_quick_##name(GesValue left, GesValue right, GesValue *result)      \
+    {                                                                                      \
+        int64_t exact = 0;                                                                 \
+        double a = 0;                                                                      \
+        double b = 0;                                                                      \
+        if (!ges_plain_integers(left, right)) {                                            \
+            if (GES_UNLIKELY(!compatible(left, right)))                                    \
+                return false;                                                              \
+            if (ges_as_doubles(left, right, &a, &b)) {                                     \
+                *result = ges_number_with_tag(a operator b, left.tag | right.tag);         \
+                return true;                                                               \
+            }                                                                              \
+        }                                                                                  \
+        if (GES_UNLIKELY(                                                                  \
+                !ges_integer_##name(ges_integer_of(left), ges_integer_of(right), &exact))) \
+            return false;                                                                  \
+        *result = (GesValue){left.tag | right.tag, (uint64_t)exact};                       \
+        return true;                                                                       \
     }
 
 GES_QUICK_ARITHMETIC(add, +, ges_numbers_of_one_unit)
@@ -88,31 +103,31 @@ GES_QUICK_ARITHMETIC(multiply, *, ges_numbers_with_one_unit_at_most)
 GES_INLINE bool ges_quick_divide(GesValue left, GesValue right, GesValue *result)
 {
     const bool plain = ges_is_plain_number(right);
-    if (GES_UNLIKELY(plain ? !ges_is_number(left) : !ges_numbers_of_one_unit(left, right)))
+    if (GES_UNLIKELY(plain ? !ges_is_any_number(left) : !ges_numbers_of_one_unit(left, right)))
         return false;
-    *result = ges_make_number(ges_number_of(left) / ges_number_of(right),
-                              plain ? ges_unit_of(left) : GES_UNIT_NONE);
+    *result = ges_number_with_tag(ges_number_of(left) / ges_number_of(right),
+                                  plain ? left.tag | 1 : GES_FLOAT);
     return true;
 }
 
 /* A number plus or minus a percentage, for a `sign` of 1 or -1. */
 GES_INLINE bool ges_quick_add_share(GesValue left, GesValue right, double sign, GesValue *result)
 {
-    if (GES_UNLIKELY(!ges_is_number(left) || right.tag != GES_PERCENTAGE))
+    if (GES_UNLIKELY(!ges_is_any_number(left) || right.tag != GES_PERCENTAGE))
         return false;
     const double whole = ges_number_of(left);
     *result =
-        ges_make_number(whole + sign * ges_share_of(whole, ges_float_of(right)), ges_unit_of(left));
+        ges_number_with_tag(whole + sign * ges_share_of(whole, ges_float_of(right)), left.tag | 1);
     return true;
 }
 
 /* A number times a percentage. */
 GES_INLINE bool ges_quick_share(GesValue left, GesValue right, GesValue *result)
 {
-    if (GES_UNLIKELY(!ges_is_number(left) || right.tag != GES_PERCENTAGE))
+    if (GES_UNLIKELY(!ges_is_any_number(left) || right.tag != GES_PERCENTAGE))
         return false;
     *result =
-        ges_make_number(ges_share_of(ges_number_of(left), ges_float_of(right)), ges_unit_of(left));
+        ges_number_with_tag(ges_share_of(ges_number_of(left), ges_float_of(right)), left.tag | 1);
     return true;
 }
 
@@ -192,11 +207,13 @@ GES_INLINE bool ges_quick_floor(GesValue operand, GesValue *result)
 #define GES_QUICK_COMPARISON(name, operator)                                     \
     GES_INLINE bool ges_quick_##name(GesValue left, GesValue right, bool *holds) \
     {                                                                            \
+        double a = 0;                                                            \
+        double b = 0;                                                            \
         if (!ges_plain_integers(left, right)) {                                  \
-            if (!ges_numbers_of_one_unit(left, right))                           \
+            if (GES_UNLIKELY(!ges_numbers_of_one_unit(left, right)))             \
                 return false;                                                    \
-            if ((left.tag | right.tag) & 1) {                                    \
-                *holds = ges_number_of(left) operator ges_number_of(right);      \
+            if (ges_as_doubles(left, right, &a, &b)) {                           \
+                *holds = a operator b;                                           \
                 return true;                                                     \
             }                                                                    \
         }                                                                        \
@@ -226,6 +243,11 @@ GES_INLINE bool ges_quick_max(GesValue left, GesValue right, GesValue *result)
 GES_INLINE bool ges_quick_clamp(GesValue value, GesValue low, GesValue high, GesValue *result)
 {
     bool ordered = false;
+    *result = value;
+    if (value.tag & 1 && ges_numbers_of_one_unit(value, low) &&
+        ges_numbers_of_one_unit(value, high) && ges_number_of(low) < ges_float_of(value) &&
+        ges_float_of(value) < ges_number_of(high))
+        return true;
     return ges_quick_less_or_equal(low, high, &ordered) && GES_LIKELY(ordered) &&
            ges_quick_max(value, low, result) && ges_quick_min(*result, high, result);
 }
