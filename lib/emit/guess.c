@@ -220,6 +220,14 @@ static void receive_arguments(Guesser *guesser, const GesProgramData *data, uint
     ges_drop(guesser->context, labels);
 }
 
+static void read_constant_maps(Guesser *guesser)
+{
+    const GesList *constants = ges_list_of(guesser->flow->constants);
+    for (const GesValue *map = constants->items; map < constants->items + constants->length; map++)
+        for (size_t i = 0; ges_is_map_or_record(*map) && i < (size_t)ges_length(*map); i++)
+            named(guesser, ges_key(*map, i))->level[0] |= kinds_of_value(ges_item(*map, i));
+}
+
 const GesNodeGuesses *ges_guess_kinds(GesContext *context, const GesProgramData *data,
                                       const GesFlow *flow, const bool *wanted, GesArena *arena)
 {
@@ -237,6 +245,8 @@ const GesNodeGuesses *ges_guess_kinds(GesContext *context, const GesProgramData 
             if (at == unit->first_node || flow->nodes[at].joins)
                 guesser.entries[at] = GES_ARENA_NEW(arena, Guess, unit->slot_count);
     }
+    if (!arena->failed)
+        read_constant_maps(&guesser);
     for (unsigned pass = 0; pass < PASSES && !arena->failed; pass++) {
         for (uint32_t i = 0; i < data->binding_count; i++)
             if (data->bindings[i].kind == GES_BINDING_MESSAGE_HANDLER)

@@ -43,8 +43,13 @@ static void emit_add(GesEmitter *emitter)
     }
     ges_emit_check(emitter);
     ges_line(emitter, "ges_put(machine->operands, v%" PRIu32 ");", held_slot(emitter));
-    ges_line(emitter, "ges_builder_add(context, machine->operands, %" PRIu32 ", %s, %s);",
-             node->detail, ges_operand(emitter, 1).text, ges_operand(emitter, 2).text);
+    const GesPhrase call =
+        node->detail == GES_MAP_BUILDER ? ges_phrase("ges_add_entry(context, machine->operands")
+        : node->detail == GES_GROUP_BUILDER
+            ? ges_phrase("ges_add_to_group(context, machine->operands")
+            : ges_phrase("ges_builder_add(context, machine->operands, %" PRIu32, node->detail);
+    ges_line(emitter, "%s, %s, %s);", call.text, ges_operand(emitter, 1).text,
+             ges_operand(emitter, 2).text);
     ges_line(emitter, "v%" PRIu32 " = ges_load(machine->operands);", held_slot(emitter));
     ges_drop_operands(emitter, 0);
     ges_line(emitter, "GES_NATIVE_SETTLE");

@@ -17,6 +17,8 @@ static const struct Quick {
     [GES_DO_subtract] = {NUMBER, .name = "subtract"},
     [GES_DO_multiply] = {NUMBER, .name = "multiply"},
     [GES_DO_divide] = {NUMBER, .name = "divide"},
+    [GES_DO_power] = {NUMBER, .name = "power"},
+    [GES_DO_cast_unit] = {NUMBER, .name = "cast_unit"},
     [GES_DO_modulo] = {NUMBER, .name = "modulo"},
     [GES_DO_integer_divide] = {NUMBER, .name = "integer_divide"},
     [GES_DO_min] = {NUMBER, .name = "min"},

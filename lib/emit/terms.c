@@ -126,7 +126,7 @@ static GesTerm plan_arithmetic(const GesScene *scene, GesTerm term, bool boxable
         return term;
     if (is_cast(node) && first.kind == GES_INTEGER && type.kind == GES_INTEGER)
         return done_by(term, GES_BY_COPY, GES_UNBOXED, type);
-    if (integers && has_quick_case(emitter))
+    if (integers && node->operation != GES_DO_power && has_quick_case(emitter))
         return done_by(term, GES_BY_INTEGER, GES_UNBOXED, type);
     term.formula = is_cast(node) ? "$0" : formula_for(emitter->flow, node, term.operands);
     /* Only rounding gives an integer for certain. */

@@ -2,6 +2,7 @@
 #include <ges/native/quick.h>
 
 #include "value/algebra.h"
+#include "value/heap.h"
 #include "value/number.h"
 #include "value/order.h"
 #include "value/text.h"
@@ -40,8 +41,10 @@ GES_INLINE GesValue sum_of_spatial(GesContext *context, GesValue left, GesValue 
 {
     GesArrow arrow;
     const GesValue sum = ges_add_arrows(left, right, sign < 0, &arrow)
-                             ? ges_box_triple(context, arrow.kind, arrow.unit, arrow.triple)
+                             ? ges_box_arrow(context, arrow)
                              : GES_NOTHING_VALUE;
+    /* The quick case needs one block more, since it frees nothing first. */
+    ges_stock_block(context, sizeof(GesSpatial));
     ges_drop_object(context, ges_object_of(left));
     return sum;
 }
@@ -174,7 +177,7 @@ static GesValue rest_of(GesValue left, GesValue right, bool floored)
                  : ges_integer_remainder(ges_integer_of(left), ges_integer_of(right), &exact)))
         return ges_make_quantity(exact, ges_unit_of(left));
     const double divisor = ges_double_of(right);
-    const double rest = fmod(ges_double_of(left), divisor);
+    const double rest = ges_remainder_of(ges_double_of(left), divisor);
     const bool wrong_sign = floored && rest != 0 && (rest < 0) != (divisor < 0);
     return ges_make_number(wrong_sign ? rest + divisor : rest, ges_unit_of(left));
 }
@@ -202,10 +205,10 @@ GesValue ges_op_power(GesContext *context, GesValue left, GesValue right)
         return ges_without_percentage(left);
     if (ges_unit_of(left) && exponent != 0)
         return GES_NOTHING_VALUE;
-    return ges_make_number(exponent == 2                  ? base * base
-                           : exponent == 0.5 && base >= 0 ? sqrt(base)
-                                                          : pow(base, exponent),
-                           GES_UNIT_NONE);
+    GesValue power;
+    return ges_quick_power(ges_without_percentage(left), ges_without_percentage(right), &power)
+               ? power
+               : ges_make_number(pow(base, exponent), GES_UNIT_NONE);
 }
 
 /* The left one wins a tie. */

@@ -6,6 +6,8 @@
  *   order      a list of keys and items in turn
  *   distinct   a list of three: a GesSet of the keys, and the list of items
  */
+#include <ges/native/lists.h>
+
 #include "value/context.h"
 #include "value/equality.h"
 #include "value/list.h"
@@ -16,7 +18,7 @@ enum { SEEN_MEMBERS, SEEN_INDEX, DISTINCT_ITEMS };
 
 GesValue ges_new_builder(GesContext *context, unsigned kind, size_t expected)
 {
-    if (kind == GES_MAP_BUILDER || kind == GES_GROUP_BUILDER)
+    if (ges_builds_map(kind))
         return ges_rekind(ges_make_map(context, expected < 4 ? 4 : expected), kind);
     const GesValue list = ges_make_list(context, expected < 7 ? 7 : expected);
     if (kind == GES_DISTINCT_BUILDER && !ges_is_nothing(list)) {
@@ -58,7 +60,7 @@ GES_INLINE bool names_an_entry(GesValue key)
     return !ges_is_nothing(key) && !ges_identical(key, GES_EMPTY_TEXT);
 }
 
-GES_INLINE GesValue *place_for(GesContext *context, GesValue *map, GesValue key)
+static GesValue *place_for(GesContext *context, GesValue *map, GesValue key)
 {
     const GesValue text = text_of_key(context, key);
     const GesShape *shape = ges_map_of(*map)->shape;
@@ -70,11 +72,45 @@ GES_INLINE GesValue *place_for(GesContext *context, GesValue *map, GesValue key)
     return place;
 }
 
-GES_INLINE void add_entry(GesContext *context, GesValue *map, GesValue key, GesValue item)
+/* Most often the key is short, and the builder has it or has room for it. Otherwise NULL. */
+GES_INLINE GesValue *place_at_hand(const GesContext *context, GesValue builder, GesValue key)
+{
+    GesMap *map = ges_map_of(builder);
+    return (uint8_t)(key.tag - GES_TEXT) < 2 && key.tag != GES_TEXT &&
+                   (int64_t)map->shape->length < context->limits[GES_MAX_GENERATED_COLLECTION_ITEMS]
+               ? ges_place_in_builder(map, ges_rekind(key, GES_TEXT))
+               : NULL;
+}
+
+__attribute__((noinline)) static void add_entry(GesContext *context, GesValue *map, GesValue key,
+                                                GesValue item)
 {
     GesValue *place = names_an_entry(key) ? place_for(context, map, key) : NULL;
     if (place)
         ges_store(context, place, ges_retain(item));
+}
+
+void ges_add_entry(GesContext *context, GesValue *builder, GesValue key, GesValue item)
+{
+    if (builder->tag != (GES_MAP_BUILDER | GES_COUNTED))
+        return;
+    GesValue *place = place_at_hand(context, *builder, key);
+    if (GES_LIKELY(place))
+        ges_store(context, place, ges_retain(item));
+    else
+        add_entry(context, builder, key, item);
+}
+
+void ges_add_to_group(GesContext *context, GesValue *builder, GesValue key, GesValue item)
+{
+    if (builder->tag != (GES_GROUP_BUILDER | GES_COUNTED))
+        return;
+    GesValue *place = place_at_hand(context, *builder, key);
+    if (GES_UNLIKELY(!place) && !(place = place_for(context, builder, key)))
+        return;
+    if (ges_is_nothing(*place))
+        *place = ges_make_list(context, 7);
+    add_item(context, place, item);
 }
 
 GesValue ges_op_one_turn(GesContext *context, GesValue operand)
@@ -117,24 +153,15 @@ void ges_builder_add(GesContext *context, GesValue *builder, unsigned kind, GesV
 {
     if (ges_kind_of(*builder) != kind)
         return;
-    GesValue *place = NULL;
     switch (kind) {
     case GES_LIST_BUILDER: add_item(context, builder, item); break;
     case GES_DISTINCT_BUILDER:
         add_distinct(context, ges_list_of(*builder)->items, key, item);
         break;
-    case GES_ORDER_BUILDER:
+    default:
         if (may_grow(context, ges_list_of(*builder)->length / 2) &&
             ges_list_push(context, builder, ges_retain(key)))
             ges_list_push(context, builder, ges_retain(item));
-        break;
-    case GES_MAP_BUILDER: add_entry(context, builder, key, item); break;
-    default:
-        place = place_for(context, builder, key);
-        if (place && ges_is_nothing(*place))
-            *place = ges_make_list(context, 3);
-        if (place)
-            add_item(context, place, item);
         break;
     }
 }
@@ -167,5 +194,7 @@ GesValue ges_builder_finish(GesContext *context, GesValue *builder, unsigned kin
         ges_drop(context, built);
         return items;
     }
-    return ges_rekind(built, kind == GES_LIST_BUILDER ? GES_LIST : GES_MAP);
+    GesValue result;
+    ges_quick_finish(built, kind, &result);
+    return result;
 }

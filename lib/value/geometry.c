@@ -7,10 +7,6 @@
 GES_INLINE GesValue construct(GesContext *context, unsigned kind, const GesValue *operands,
                               size_t count)
 {
-    if (count == 3 && ges_is_plain_number(operands[0]) && ges_is_plain_number(operands[1]) &&
-        ges_is_plain_number(operands[2]))
-        return ges_make_spatial(context, kind, GES_UNIT_NONE, ges_number_of(operands[0]),
-                                ges_number_of(operands[1]), ges_number_of(operands[2]));
     if (count > 0 && ges_is_spatial(operands[0])) {
         const GesUnit unit = ges_unit_of(operands[0]);
         const double *v = ges_components_of(operands[0]);

@@ -285,9 +285,9 @@ void *ges_allocate_slowly(GesContext *context, size_t size, GesLayoutKind layout
 void ges_stock_block(GesContext *context, size_t size)
 {
     const size_t size_class = class_for(size);
-    if (ges_class_size(size_class) <= context->heap.room)
-        push_free(&free_lists(&context->heap)[size_class],
-                  carve(context, ges_class_size(size_class)), ges_class_size(size_class));
+    GesFreeBlock **list = &free_lists(&context->heap)[size_class];
+    if (!*list && ges_class_size(size_class) <= context->heap.room)
+        push_free(list, carve(context, ges_class_size(size_class)), ges_class_size(size_class));
 }
 
 /* Lets the quick cases run under the sanitizer too. */

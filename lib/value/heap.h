@@ -39,6 +39,8 @@ GES_INLINE size_t ges_object_size(const GesObject *object)
 /* Moves a unique object's first `used` bytes to a larger block. NULL leaves it as it was. */
 void *ges_object_grow(GesContext *context, GesObject *object, size_t used, size_t size);
 
+/* Puts a small block at hand for the next time, if that takes no more memory. */
+void ges_stock_block(GesContext *context, size_t size);
 void ges_object_free_slowly(GesContext *context, GesObject *object);
 
 /* Scratch memory that counts against the limit. */

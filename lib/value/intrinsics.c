@@ -6,13 +6,13 @@
 
 #define PI 3.14159265358979323846
 
-static double plain(GesValue value)
+GES_INLINE double plain(GesValue value)
 {
     return ges_measure(value, GES_UNIT_NONE);
 }
 
 /* Degrees may come with their unit or without. */
-static double degrees(GesValue value)
+GES_INLINE double degrees(GesValue value)
 {
     return ges_measure(value,
                        ges_unit_of(value) == GES_UNIT_DEGREE ? GES_UNIT_DEGREE : GES_UNIT_NONE);
@@ -23,22 +23,17 @@ static double to_radians(GesValue value)
     return degrees(value) / 180 * PI;
 }
 
-static double angle(GesValue value)
+GES_INLINE double angle(GesValue value)
 {
-    return ges_unit(value) == GES_UNIT_DEGREE ? to_radians(value) : plain(value);
+    return ges_unit_of(ges_numeric(value)) == GES_UNIT_DEGREE ? to_radians(value) : plain(value);
 }
 
 static GesValue wrapped(GesValue value)
 {
-    int64_t whole = 0;
-    if ((value.tag == GES_INTEGER ||
-         value.tag == ges_tag_with_unit(GES_INTEGER, GES_UNIT_DEGREE)) &&
-        value.bits + INT32_MAX <= UINT32_MAX &&
-        ges_integer_modulo(ges_integer_of(value), 360, &whole))
-        return ges_make_quantity(whole, GES_UNIT_DEGREE);
-    const double rest = fmod(degrees(value), 360);
-    /* A tiny negative rest would round up to a whole turn. */
-    return ges_make_number(rest < 0 ? fmod(rest + 360, 360) : rest, GES_UNIT_DEGREE);
+    const double rest = ges_remainder_of(degrees(value), 360);
+    const double turned = rest < 0 ? rest + 360 : rest;
+    /* A tiny negative rest rounds up to a whole turn. */
+    return ges_make_number(turned == 360 ? 0 : turned, GES_UNIT_DEGREE);
 }
 
 /* The C library's roundings to even depend on the rounding mode, which the embedder owns. */

@@ -10,8 +10,6 @@
 
 /* Up to this many keys, a shape has marks and no index. */
 enum { LONGEST_SCAN = sizeof((GesShape *)0)->marks };
-/* Up to this many, an index is kept emptier: a collision costs a mispredicted branch. */
-enum { LARGEST_SPARSE = 4096 };
 
 /* The index entry that has `key`, or the empty one where it belongs. Keys that
  * collide are paid for; `context` is NULL where they have been already. */
@@ -32,8 +30,8 @@ GES_INLINE uint32_t *probe(GesContext *context, const GesShape *shape, GesValue 
 int64_t ges_shape_find(GesContext *context, const GesShape *shape, GesValue key)
 {
     size_t at = 0;
-    if (!ges_is_counted(key) && shape->length <= LARGEST_SPARSE &&
-        ges_find_short_key(shape, key, &at))
+    if (!ges_is_counted(key) && shape->length <= GES_LARGEST_SPARSE &&
+        ges_find_short_key(shape, key, &at, &(uint32_t *){NULL}))
         return (int64_t)at - 1;
     if (shape->index_size)
         return (int64_t)*probe(context, shape, key) - 1;
@@ -79,7 +77,7 @@ static GesShape *new_shape(GesContext *context, const GesShape *source, size_t c
 {
     size_t index_size = 0;
     if (capacity > LONGEST_SCAN)
-        for (index_size = 32; index_size < capacity * (capacity <= LARGEST_SPARSE ? 4 : 2);)
+        for (index_size = 32; index_size < capacity * (capacity <= GES_LARGEST_SPARSE ? 4 : 2);)
             index_size *= 2;
     if (source && source->index_size &&
         !ges_spend(context, source->length * ges_reach_cost(source->length) +
@@ -166,7 +164,7 @@ GES_INLINE GesMap *own_keys(GesContext *context, GesValue *place, size_t more)
         ges_drop_object(context, &map->shape->object);
         map->shape = shape;
     }
-    if (ges_map_size(length + more) > ges_object_size(&map->object)) {
+    if (more && ges_map_size(shape->capacity) > ges_object_size(&map->object)) {
         map = ges_object_grow(context, &map->object, ges_map_size(length),
                               ges_map_size(shape->capacity));
         if (map)
@@ -175,24 +173,7 @@ GES_INLINE GesMap *own_keys(GesContext *context, GesValue *place, size_t more)
     return map;
 }
 
-/* The map has room, and `entry` is where its index wants the key, if it has an index. */
-GES_INLINE GesValue *add_entry(GesMap *map, GesValue key, uint32_t *entry)
-{
-    GesShape *shape = map->shape;
-    const uint32_t at = shape->length++;
-    if (entry)
-        *entry = at + 1;
-    else
-        shape->marks[at] = ges_mark_of(key);
-    if (shape->sorted && at > 0)
-        shape->sorted = ges_text_order(shape->keys[at - 1], key) < 0;
-    ges_put(&shape->keys[at], ges_retain(key));
-    map->values[at + 1] = GES_NOTHING_VALUE;
-    return &map->values[at];
-}
-
-__attribute__((noinline)) static GesValue *place_slowly(GesContext *context, GesValue *map,
-                                                        GesValue key)
+GesValue *ges_map_place(GesContext *context, GesValue *map, GesValue key)
 {
     GesMap *own = ges_is_nothing(*map) ? NULL : own_values(context, map);
     if (!own)
@@ -205,26 +186,7 @@ __attribute__((noinline)) static GesValue *place_slowly(GesContext *context, Ges
     own = own_keys(context, map, 1);
     if (own && own->shape != shape)
         entry = own->shape->index_size ? probe(NULL, own->shape, key) : NULL;
-    return own ? add_entry(own, key, entry) : NULL;
-}
-
-/* Most often the key is short, the map is its holder's own, and it has the key or room for it. */
-GesValue *ges_map_place(GesContext *context, GesValue *map, GesValue key)
-{
-    GesMap *own = ges_map_of(*map);
-    if (!ges_is_counted(*map) || ges_is_counted(key) || own->object.count != 1)
-        return place_slowly(context, map, key);
-    const GesShape *shape = own->shape;
-    uint32_t *entry = shape->index_size ? probe(context, shape, key) : NULL;
-    size_t at = entry ? *entry : 0;
-    if (!entry)
-        ges_find_short_key(shape, key, &at);
-    if (at)
-        return &own->values[at - 1];
-    return shape->length < shape->capacity && shape->object.count == 1 &&
-                   ges_map_size(shape->length + 1) <= ges_object_size(&own->object)
-               ? add_entry(own, key, entry)
-               : place_slowly(context, map, key);
+    return own ? ges_append_entry(own, key, entry) : NULL;
 }
 
 bool ges_map_set(GesContext *context, GesValue *map, GesValue key, GesValue value)

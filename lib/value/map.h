@@ -4,6 +4,11 @@
 
 #include <ges/native/operations.h>
 
+#include "value/text.h"
+
+/* Up to this many keys, an index is kept emptier: a collision costs a mispredicted branch. */
+enum { GES_LARGEST_SPARSE = 4096 };
+
 /* An empty map with room for `capacity` entries, or nothing after a stop. */
 GesValue ges_make_map(GesContext *context, size_t capacity);
 /* The sorted shape that has the texts in `keys`, as a GES_PART. */
@@ -44,6 +49,37 @@ GES_INLINE const GesValue *ges_map_find(GesContext *context, GesValue map, GesVa
 {
     const int64_t at = ges_shape_find(context, ges_map_of(map)->shape, ges_rekind(key, GES_TEXT));
     return at < 0 ? NULL : &ges_map_of(map)->values[at];
+}
+
+/* The map has room, and `entry` is where its index wants the key, if it has an index. */
+GES_INLINE GesValue *ges_append_entry(GesMap *map, GesValue key, uint32_t *entry)
+{
+    GesShape *shape = map->shape;
+    const uint32_t at = shape->length++;
+    if (entry)
+        *entry = at + 1;
+    else
+        shape->marks[at] = ges_mark_of(key);
+    if (shape->sorted && at > 0)
+        shape->sorted = ges_text_order(shape->keys[at - 1], key) < 0;
+    ges_put(&shape->keys[at], ges_retain(key));
+    map->values[at + 1] = GES_NOTHING_VALUE;
+    return &map->values[at];
+}
+
+/* ges_map_place() for a short key and a map that nobody has seen, unless that takes memory or a
+ * long search. Then NULL. */
+GES_INLINE GesValue *ges_place_in_builder(GesMap *map, GesValue key)
+{
+    size_t at = 0;
+    uint32_t *entry = NULL;
+    if (GES_UNLIKELY(map->shape->length > GES_LARGEST_SPARSE ||
+                     !ges_find_short_key(map->shape, key, &at, &entry)))
+        return NULL;
+    return at ? &map->values[at - 1]
+           : GES_LIKELY(map->shape->length < map->shape->capacity)
+               ? ges_append_entry(map, key, entry)
+               : NULL;
 }
 
 #endif

@@ -47,6 +47,17 @@ GES_INLINE int ges_number_order(GesValue left, GesValue right)
            (ges_double_of(left) < ges_double_of(right));
 }
 
+/* fmod(), which is slow. For a whole divisor and numbers below 2^52 each of these steps is exact,
+ * and the quotient is at most one too large. */
+GES_INLINE double ges_remainder_of(double number, double divisor)
+{
+    const double size = fabs(number);
+    if (!(size < 0x1p52 && divisor >= 1 && divisor < 0x1p52 && divisor == (double)(int64_t)divisor))
+        return fmod(number, divisor);
+    const double rest = size - (double)(int64_t)(size / divisor) * divisor;
+    return copysign(rest < 0 ? rest + divisor : rest, number);
+}
+
 /* Truncates, then saturates. NaN gives zero. */
 GES_INLINE int64_t ges_saturate(double number)
 {

@@ -188,8 +188,17 @@ GES_INLINE Next step_add_item(Run *run)
 {
     if (!may_run(run))
         return LEAVE;
-    ges_builder_add(context_of(run), run->step->left, run->step->node->detail, operand(run, 1),
-                    right(run));
+    ges_builder_add(context_of(run), run->step->left, run->step->node->detail,
+                    peek(run->step->third), right(run));
+    return context_of(run)->stop ? LEAVE : onward(run);
+}
+
+GES_INLINE Next step_add_entry(Run *run)
+{
+    if (!may_run(run))
+        return LEAVE;
+    (run->step->node->detail == GES_MAP_BUILDER ? ges_add_entry : ges_add_to_group)(
+        context_of(run), run->step->left, peek(run->step->third), right(run));
     return context_of(run)->stop ? LEAVE : onward(run);
 }
 

@@ -26,8 +26,9 @@
 #ifdef __clang__
 #define STEP_OPTIONS noinline
 #else
-#define STEP_OPTIONS \
-    noinline, optimize("O2", "optimize-sibling-calls", "no-crossjumping", "no-tree-tail-merge")
+#define STEP_OPTIONS                                                                     \
+    noinline, optimize("O2", "optimize-sibling-calls", "no-crossjumping", "no-tree-pre", \
+                       "no-code-hoisting", "rename-registers", "web", "no-tree-tail-merge")
 #endif
 
 #define STEP(name)                                                                  \

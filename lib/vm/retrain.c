@@ -28,8 +28,12 @@ static GesStepKind suitable_kind(const GesStep *step)
     case GES_STEP_multiply:
         if (ges_is_spatial(*step->left))
             return GES_STEP_scale;
+        if (ges_is_spatial(*step->right))
+            return GES_STEP_scale_right;
         return ges_is_number(*step->left) && step->right->tag == GES_PERCENTAGE ? GES_STEP_share
                                                                                 : step->single;
+    case GES_STEP_divide: return ges_is_spatial(*step->left) ? GES_STEP_shrink : step->single;
+    case GES_STEP_abs: return ges_is_spatial(*step->left) ? GES_STEP_length : step->single;
     case GES_STEP_index: return ges_is_textual(*step->right) ? step->full : step->single;
     case GES_STEP_contains:
     case GES_STEP_if_contains:

@@ -36,7 +36,7 @@ static GesStepKind full_kind(const GesFlow *flow, const GesNode *node)
     case GES_ACT_NEXT: return GES_STEP_next;
     case GES_ACT_UNPACK: return GES_STEP_unpack;
     case GES_ACT_CLOSE: return GES_STEP_close;
-    case GES_ACT_ADD: return GES_STEP_add_item;
+    case GES_ACT_ADD: return ges_builds_map(node->detail) ? GES_STEP_add_entry : GES_STEP_add_item;
     case GES_ACT_CALL: return GES_STEP_call;
     case GES_ACT_RETURN: return GES_STEP_return;
     case GES_ACT_END: return GES_STEP_end;
@@ -91,6 +91,8 @@ static const struct Plain {
     [GES_DO_subtract] = {GES_STEP_subtract, 2},
     [GES_DO_multiply] = {GES_STEP_multiply, 2},
     [GES_DO_divide] = {GES_STEP_divide, 2},
+    [GES_DO_power] = {GES_STEP_power, 2},
+    [GES_DO_cast_unit] = {GES_STEP_cast_unit, 2},
     [GES_DO_min] = {GES_STEP_min, 2},
     [GES_DO_max] = {GES_STEP_max, 2},
     [GES_DO_abs] = {GES_STEP_abs, 1},
@@ -100,8 +102,6 @@ static const struct Plain {
     [GES_DO_entry_key] = {GES_STEP_entry_key, 1},
     [GES_DO_count] = {GES_STEP_count, 1},
     [GES_DO_default] = {GES_STEP_default, 2},
-    [GES_DO_vector] = {GES_STEP_vector, 3},
-    [GES_DO_point] = {GES_STEP_vector, 3},
     [GES_DO_dot] = {GES_STEP_dot, 2},
     [GES_DO_distance] = {GES_STEP_distance, 2},
     [GES_DO_distance_squared] = {GES_STEP_distance_squared, 2},
@@ -148,6 +148,8 @@ static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, Ges
     case GES_DO_integer_divide:
         return quick_division(ges_small_divisor(flow, node), step, GES_STEP_integer_divide);
     case GES_DO_property: return quick_property(flow, node, step);
+    case GES_DO_vector:
+    case GES_DO_point: return node->count == 2 || node->count == 3 ? GES_STEP_vector : step->full;
     case GES_DO_put:
         return !step->takes                 ? step->full
                : ges_member_put(flow, node) ? GES_STEP_put_member
@@ -332,6 +334,10 @@ static void make_step(GesMachine *machine, GesCode *code, uint32_t at, bool inst
     step->code = ges_step_codes[step->single];
     step->fallback =
         node->action == GES_ACT_OPERATE && !instrumented ? GES_STEP_retrain : step->full;
+    if (ges_member_name(&code->flow, node))
+        step->member.tag = GES_MAP | GES_COUNTED;
+    if (adds)
+        step->third = slot_of(code, node->operands[1]);
     if (node->action == GES_ACT_SEND)
         step->row = make_row(code, node->operands + 1, node->detail);
     if (node->action == GES_ACT_FINISH)

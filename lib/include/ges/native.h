@@ -82,19 +82,6 @@ GES_INLINE bool ges_is_exact_number(GesValue value, GesUnit unit)
            ges_is_exact(ges_number_of(value));
 }
 
-/* The square root, with no call to libm, so that generated code needs no library but this one. */
-double ges_root_slowly(double number);
-
-GES_INLINE double ges_root_of(double number)
-{
-#ifdef __SSE2__
-    typedef double Pair __attribute__((vector_size(16)));
-    return __builtin_ia32_sqrtsd((Pair){number, 0})[0];
-#else
-    return ges_root_slowly(number);
-#endif
-}
-
 GES_INLINE double ges_lesser_of(double left, double right)
 {
     return right < left ? right : left;

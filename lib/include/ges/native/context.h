@@ -90,8 +90,6 @@ typedef struct GesContext {
 
 void *ges_allocate_slowly(GesContext *context, size_t size, GesLayoutKind layout);
 void *ges_reuse_poisoned_block(GesContext *context, size_t size, GesLayoutKind layout);
-/* Puts a small block at hand for the next time, if that takes no more memory. */
-void ges_stock_block(GesContext *context, size_t size);
 void ges_drop_slowly(GesContext *context, GesObject *object);
 void ges_stop_at_limit(GesContext *context, GesLimit limit);
 

@@ -33,7 +33,7 @@ GES_INLINE bool ges_is_cursor_of(GesValue value, unsigned kind)
 /* A cursor over a sorted map. The result is borrowed. */
 GES_INLINE bool ges_quick_entry_cursor(GesValue source, GesValue *result)
 {
-    if (source.tag - (GES_MAP | GES_COUNTED) > 1 || !ges_map_of(source)->shape->sorted)
+    if (!ges_is_map_or_record(source) || !ges_map_of(source)->shape->sorted)
         return false;
     *result = (GesValue){GES_MAP_CURSOR | GES_COUNTED, source.bits};
     return true;
@@ -42,7 +42,7 @@ GES_INLINE bool ges_quick_entry_cursor(GesValue source, GesValue *result)
 /* The same over that, a list, dice or an exact range. */
 GES_INLINE bool ges_quick_cursor(GesValue source, GesValue *result)
 {
-    if (GES_LIKELY(source.tag - (GES_DICE | GES_COUNTED) <= 1)) {
+    if (GES_LIKELY(ges_is_list_or_dice(source))) {
         *result = (GesValue){GES_LIST_CURSOR | GES_COUNTED, source.bits};
         return true;
     }

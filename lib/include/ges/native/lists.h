@@ -37,10 +37,15 @@ GES_INLINE bool ges_quick_push(GesValue list, GesValue item)
     return true;
 }
 
+GES_INLINE bool ges_builds_map(unsigned kind)
+{
+    return kind == GES_MAP_BUILDER || kind == GES_GROUP_BUILDER;
+}
+
 /* Whether what a builder of this kind holds is its result already. */
 GES_INLINE bool ges_finishes_quickly(unsigned kind)
 {
-    return kind == GES_LIST_BUILDER || kind == GES_MAP_BUILDER || kind == GES_GROUP_BUILDER;
+    return kind == GES_LIST_BUILDER || ges_builds_map(kind);
 }
 
 /* Takes such a builder, and gives its list or map. */

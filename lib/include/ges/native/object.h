@@ -167,7 +167,7 @@ GES_INLINE bool ges_is_nothing(GesValue value)
 /* Each of these is true for two kinds that are numbered side by side. */
 GES_INLINE bool ges_is_number(GesValue value)
 {
-    return ges_kind_of(value) - GES_INTEGER < 2;
+    return (uint8_t)(value.tag - GES_INTEGER) < 2;
 }
 
 GES_INLINE bool ges_is_textual(GesValue value)
@@ -177,17 +177,17 @@ GES_INLINE bool ges_is_textual(GesValue value)
 
 GES_INLINE bool ges_is_spatial(GesValue value)
 {
-    return ges_kind_of(value) - GES_VECTOR < 2;
+    return (uint8_t)(value.tag - (GES_VECTOR | GES_COUNTED)) < 2;
 }
 
 GES_INLINE bool ges_is_list_or_dice(GesValue value)
 {
-    return ges_kind_of(value) - GES_DICE < 2;
+    return value.tag - (GES_DICE | GES_COUNTED) < 2;
 }
 
 GES_INLINE bool ges_is_map_or_record(GesValue value)
 {
-    return ges_kind_of(value) - GES_MAP < 2;
+    return value.tag - (GES_MAP | GES_COUNTED) < 2;
 }
 
 GES_INLINE bool ges_identical(GesValue left, GesValue right)

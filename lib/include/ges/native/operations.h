@@ -43,8 +43,10 @@ bool ges_iterator_next_components(GesContext *context, GesValue iterator, GesPla
 /* A builder with room for `expected` items. */
 GesValue ges_new_builder(GesContext *context, unsigned kind, size_t expected);
 
-/* Each does nothing, or gives nothing, unless `*builder` is a builder of that
- * kind. A list builder has no use for the key. Finishing empties the place. */
+/* Each does nothing, or gives nothing, unless `*builder` is a builder of its
+ * kind. ges_builder_add() is for those that give a list. Finishing empties the place. */
+void ges_add_entry(GesContext *context, GesValue *builder, GesValue key, GesValue item);
+void ges_add_to_group(GesContext *context, GesValue *builder, GesValue key, GesValue item);
 void ges_builder_add(GesContext *context, GesValue *builder, unsigned kind, GesValue key,
                      GesValue item);
 GesValue ges_builder_finish(GesContext *context, GesValue *builder, unsigned kind, bool descending);

@@ -14,11 +14,11 @@ GES_INLINE size_t ges_text_scalars(GesValue text)
 
 GES_INLINE bool ges_quick_count(GesValue operand, GesValue *result)
 {
-    if (GES_LIKELY(operand.tag - (GES_DICE | GES_COUNTED) <= 1))
+    if (GES_LIKELY(ges_is_list_or_dice(operand)))
         *result = ges_make_integer(ges_list_of(operand)->length);
     else if (ges_is_textual(operand))
         *result = ges_make_integer((int64_t)ges_text_scalars(operand));
-    else if (operand.tag - (GES_MAP | GES_COUNTED) <= 1)
+    else if (ges_is_map_or_record(operand))
         *result = ges_make_integer(ges_map_of(operand)->shape->length);
     else
         return false;
@@ -55,14 +55,15 @@ GES_INLINE bool ges_quick_keep(GesValue value, uint64_t kinds, GesValue *result)
 /* Where a member was last found. The cache holds a reference to the shape. */
 typedef struct GesMemberCache {
     GesShape *shape;
-    size_t offset; /* in bytes, from the start of a map */
+    uint32_t offset; /* in bytes, from the start of a map */
+    uint8_t tag;     /* of a map or of a record, even while there is no shape */
 } GesMemberCache;
 
 /* The result is borrowed from the map. */
 GES_INLINE bool ges_quick_member(GesValue object, const GesMemberCache *cache, GesValue *result)
 {
-    if (GES_UNLIKELY(object.tag - (GES_MAP | GES_COUNTED) > 1 ||
-                     ges_map_of(object)->shape != cache->shape))
+    if (GES_UNLIKELY((uint8_t)object.tag != cache->tag) ||
+        GES_UNLIKELY(ges_map_of(object)->shape != cache->shape))
         return false;
     *result = ges_load((const GesValue *)(uintptr_t)(object.bits + cache->offset));
     return true;
@@ -76,8 +77,11 @@ GES_INLINE bool ges_quick_axis(GesValue object, size_t axis, GesValue *result)
     return true;
 }
 
-/* Looks for a short text among a shape's keys. `*at` is its position plus one, or zero. */
-GES_INLINE bool ges_find_short_key(const GesShape *shape, GesValue key, size_t *at)
+/* Looks for a short text among a shape's keys. `*at` is its position plus one, or zero. With an
+ * index,
+ * `*entry` is where the search ended. */
+GES_INLINE bool ges_find_short_key(const GesShape *shape, GesValue key, size_t *at,
+                                   uint32_t **entry)
 {
     enum { MOST_PROBES = 8 };
     if (!shape->index_size) {
@@ -96,7 +100,8 @@ GES_INLINE bool ges_find_short_key(const GesShape *shape, GesValue key, size_t *
     }
     const size_t first = ges_first_probe(ges_hash_words(key), shape->index_size);
     for (size_t probe = first; probe < first + MOST_PROBES; probe++) {
-        *at = ges_index_of(shape)[probe & (shape->index_size - 1)];
+        *entry = &ges_index_of(shape)[probe & (shape->index_size - 1)];
+        *at = **entry;
         if (*at == 0 || ges_identical(shape->keys[*at - 1], key))
             return true;
     }
@@ -106,13 +111,14 @@ GES_INLINE bool ges_find_short_key(const GesShape *shape, GesValue key, size_t *
 /* The same for a text or tag in a map. `guess` is such a position too. */
 GES_INLINE bool ges_quick_find(GesValue key, GesValue map, size_t guess, size_t *at)
 {
-    if ((unsigned)(uint8_t)key.tag - GES_TEXT > 1 || map.tag - (GES_MAP | GES_COUNTED) > 1)
+    if ((unsigned)(uint8_t)key.tag - GES_TEXT > 1 || !ges_is_map_or_record(map))
         return false;
     const GesShape *shape = ges_map_of(map)->shape;
     key = (GesValue){(key.tag & ~UINT64_C(0xFF)) | GES_TEXT, key.bits};
+    uint32_t *entry = NULL;
     *at = guess;
     return (guess - 1 < shape->length && ges_identical(shape->keys[guess - 1], key)) ||
-           ges_find_short_key(shape, key, at);
+           ges_find_short_key(shape, key, at, &entry);
 }
 
 /* The place of the value for a key that a map has, if nobody else holds the map. Otherwise NULL. */
@@ -135,17 +141,17 @@ GES_INLINE GesValue *ges_quick_member_place(GesValue map, const GesMemberCache *
 }
 
 /* An item of a list by its position, or of a map by its key. The result is borrowed. */
-GES_INLINE bool ges_quick_property(const GesContext *context, GesValue key, GesValue source,
+GES_INLINE bool ges_quick_property(GesContext *context, GesValue key, GesValue source,
                                    GesValue *result)
 {
     size_t at = 0;
-    if (GES_LIKELY(key.tag == GES_INTEGER) &&
-        GES_LIKELY(source.tag - (GES_DICE | GES_COUNTED) <= 1))
+    if (GES_LIKELY(key.tag == GES_INTEGER) && GES_LIKELY(ges_is_list_or_dice(source)))
         *result = GES_LIKELY(key.bits - 1 < ges_list_of(source)->length)
                       ? ges_load(&ges_list_of(source)->items[key.bits - 1])
                       : GES_NOTHING_VALUE;
     else if (ges_quick_find(key, source, context->last_found, &at))
-        *result = at ? ges_load(&ges_map_of(source)->values[at - 1]) : GES_NOTHING_VALUE;
+        *result = (context->last_found = at) ? ges_load(&ges_map_of(source)->values[at - 1])
+                                             : GES_NOTHING_VALUE;
     else
         return false;
     return true;

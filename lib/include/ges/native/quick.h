@@ -41,20 +41,9 @@ GES_INLINE bool ges_is_plain_number(GesValue value)
     return (value.tag | 1) == GES_FLOAT;
 }
 
-GES_INLINE bool ges_is_any_number(GesValue value)
-{
-    return (uint8_t)(value.tag | 1) == GES_FLOAT;
-}
-
 GES_INLINE bool ges_numbers_of_one_unit(GesValue left, GesValue right)
 {
-    return (left.tag | 1) == (right.tag | 1) && ges_is_any_number(left);
-}
-
-GES_INLINE bool ges_numbers_with_one_unit_at_most(GesValue left, GesValue right)
-{
-    return ges_is_plain_number(right) ? ges_is_any_number(left)
-                                      : ges_is_plain_number(left) && ges_is_any_number(right);
+    return (left.tag | 1) == (right.tag | 1) && ges_is_number(left);
 }
 
 GES_INLINE double ges_number_of(GesValue number)
@@ -62,58 +51,99 @@ GES_INLINE double ges_number_of(GesValue number)
     return number.tag & 1 ? ges_float_of(number) : (double)ges_integer_of(number);
 }
 
-/* Two numbers as doubles. False if both are Integers, which compute exactly. */
-GES_INLINE bool ges_as_doubles(GesValue left, GesValue right, double *a, double *b)
+/* How two operands compute: exactly if both are Integers, and otherwise as doubles. */
+typedef enum GesPairedAs { GES_NO_NUMBERS, GES_AS_INTEGERS, GES_AS_DOUBLES } GesPairedAs;
+
+/* The right number has the left one's unit or, if it is to be `plain`, none. */
+GES_INLINE GesPairedAs ges_pair_numbers(GesValue left, GesValue right, bool plain, double *a,
+                                        double *b)
 {
-    if (left.tag & 1) {
-        *a = ges_float_of(left);
-        *b = ges_number_of(right);
-        return true;
+    if ((uint8_t)left.tag == GES_INTEGER) {
+        const uint64_t integer = plain ? GES_INTEGER : left.tag;
+        if (right.tag == integer)
+            return GES_AS_INTEGERS;
+        *a = (double)ges_integer_of(left);
+        *b = ges_float_of(right);
+        return GES_LIKELY(right.tag == integer + 1) ? GES_AS_DOUBLES : GES_NO_NUMBERS;
     }
-    *a = (double)ges_integer_of(left);
-    *b = ges_float_of(right);
-    return right.tag & 1;
+    const uint64_t fraction = plain ? GES_FLOAT : left.tag;
+    if (GES_UNLIKELY((uint8_t)left.tag != GES_FLOAT))
+        return GES_NO_NUMBERS;
+    *a = ges_float_of(left);
+    if (right.tag == fraction)
+        *b = ges_float_of(right);
+    else if (GES_LIKELY(right.tag == fraction - 1))
+        *b = (double)ges_integer_of(right);
+    else
+        return GES_NO_NUMBERS;
+    return GES_AS_DOUBLES;
 }
 
-#define GES_QUICK_ARITHMETIC(name, operator, compatible)                                   \
+#define GES_QUICK_ARITHMETIC(name, operator, exactly, plain)                               \
     GES_INLINE bool ges_quick_##name(GesValue left, GesValue right, GesValue *result)      \
     {                                                                                      \
         int64_t exact = 0;                                                                 \
         double a = 0;                                                                      \
         double b = 0;                                                                      \
-        if (!ges_plain_integers(left, right)) {                                            \
-            if (GES_UNLIKELY(!compatible(left, right)))                                    \
-                return false;                                                              \
-            if (ges_as_doubles(left, right, &a, &b)) {                                     \
-                *result = ges_number_with_tag(a operator b, left.tag | right.tag);         \
-                return true;                                                               \
-            }                                                                              \
-        }                                                                                  \
-        if (GES_UNLIKELY(                                                                  \
-                !ges_integer_##name(ges_integer_of(left), ges_integer_of(right), &exact))) \
+        const GesPairedAs paired = ges_pair_numbers(left, right, plain, &a, &b);           \
+        if (paired == GES_AS_DOUBLES)                                                      \
+            *result = ges_number_with_tag(a operator b, left.tag | 1);                     \
+        else if (GES_LIKELY(paired &&                                                      \
+                            exactly(ges_integer_of(left), ges_integer_of(right), &exact))) \
+            *result = (GesValue){left.tag, (uint64_t)exact};                               \
+        else                                                                               \
             return false;                                                                  \
-        *result = (GesValue){left.tag | right.tag, (uint64_t)exact};                       \
         return true;                                                                       \
     }
 
-GES_QUICK_ARITHMETIC(add, +, ges_numbers_of_one_unit)
-GES_QUICK_ARITHMETIC(subtract, -, ges_numbers_of_one_unit)
-GES_QUICK_ARITHMETIC(multiply, *, ges_numbers_with_one_unit_at_most)
+GES_QUICK_ARITHMETIC(add, +, ges_integer_add, false)
+GES_QUICK_ARITHMETIC(subtract, -, ges_integer_subtract, false)
+GES_QUICK_ARITHMETIC(scale, *, ges_integer_multiply, true)
+
+/* Either factor may have a unit. */
+GES_INLINE bool ges_quick_multiply(GesValue left, GesValue right, GesValue *result)
+{
+    const bool exchanged = GES_UNLIKELY(right.tag > GES_FLOAT);
+    return exchanged ? ges_quick_scale(right, left, result) : ges_quick_scale(left, right, result);
+}
 
 GES_INLINE bool ges_quick_divide(GesValue left, GesValue right, GesValue *result)
 {
     const bool plain = ges_is_plain_number(right);
-    if (GES_UNLIKELY(plain ? !ges_is_any_number(left) : !ges_numbers_of_one_unit(left, right)))
+    if (GES_UNLIKELY(plain ? !ges_is_number(left) : !ges_numbers_of_one_unit(left, right)))
         return false;
     *result = ges_number_with_tag(ges_number_of(left) / ges_number_of(right),
                                   plain ? left.tag | 1 : GES_FLOAT);
     return true;
 }
 
+/* Squares and square roots. */
+GES_INLINE bool ges_quick_power(GesValue base, GesValue exponent, GesValue *result)
+{
+    if (GES_UNLIKELY(!ges_is_plain_number(base)))
+        return false;
+    const double number = ges_number_of(base);
+    if (ges_identical(exponent, ges_make_integer(2)))
+        *result = ges_make_number(number * number, GES_UNIT_NONE);
+    else if (ges_identical(exponent, ges_make_number(0.5, GES_UNIT_NONE)) && number >= 0)
+        *result = ges_make_number(ges_root_of(number), GES_UNIT_NONE);
+    else
+        return false;
+    return true;
+}
+
+/* A number gets a unit or loses it. `unit` is a GesUnit as an Integer. */
+GES_INLINE bool ges_quick_cast_unit(GesValue number, GesValue unit, GesValue *result)
+{
+    *result = (GesValue){ges_tag_with_unit((uint8_t)number.tag, (GesUnit)unit.bits), number.bits};
+    return ges_is_number(number) &&
+           (number.tag == result->tag || ges_is_plain_number(number) || !unit.bits);
+}
+
 /* A number plus or minus a percentage, for a `sign` of 1 or -1. */
 GES_INLINE bool ges_quick_add_share(GesValue left, GesValue right, double sign, GesValue *result)
 {
-    if (GES_UNLIKELY(!ges_is_any_number(left) || right.tag != GES_PERCENTAGE))
+    if (GES_UNLIKELY(!ges_is_number(left) || right.tag != GES_PERCENTAGE))
         return false;
     const double whole = ges_number_of(left);
     *result =
@@ -124,7 +154,7 @@ GES_INLINE bool ges_quick_add_share(GesValue left, GesValue right, double sign, 
 /* A number times a percentage. */
 GES_INLINE bool ges_quick_share(GesValue left, GesValue right, GesValue *result)
 {
-    if (GES_UNLIKELY(!ges_is_any_number(left) || right.tag != GES_PERCENTAGE))
+    if (GES_UNLIKELY(!ges_is_number(left) || right.tag != GES_PERCENTAGE))
         return false;
     *result =
         ges_number_with_tag(ges_share_of(ges_number_of(left), ges_float_of(right)), left.tag | 1);
@@ -178,7 +208,7 @@ GES_QUICK_DIVISION_BY(modulo, ges_high_product(inverse *left.bits, divisor))
 
 GES_INLINE bool ges_quick_negate(GesValue operand, GesValue *result)
 {
-    return ges_quick_multiply(operand, ges_make_integer(-1), result);
+    return ges_quick_scale(operand, ges_make_integer(-1), result);
 }
 
 GES_INLINE bool ges_quick_abs(GesValue operand, GesValue *result)
@@ -209,16 +239,12 @@ GES_INLINE bool ges_quick_floor(GesValue operand, GesValue *result)
     {                                                                            \
         double a = 0;                                                            \
         double b = 0;                                                            \
-        if (!ges_plain_integers(left, right)) {                                  \
-            if (GES_UNLIKELY(!ges_numbers_of_one_unit(left, right)))             \
-                return false;                                                    \
-            if (ges_as_doubles(left, right, &a, &b)) {                           \
-                *holds = a operator b;                                           \
-                return true;                                                     \
-            }                                                                    \
-        }                                                                        \
-        *holds = ges_integer_of(left) operator ges_integer_of(right);            \
-        return true;                                                             \
+        const GesPairedAs paired = ges_pair_numbers(left, right, false, &a, &b); \
+        if (paired == GES_AS_DOUBLES)                                            \
+            *holds = a operator b;                                               \
+        else if (GES_LIKELY(paired))                                             \
+            *holds = ges_integer_of(left) operator ges_integer_of(right);        \
+        return paired;                                                           \
     }
 
 GES_QUICK_COMPARISON(less, <)

@@ -65,6 +65,19 @@ GES_INLINE double ges_rounded(double number)
     return number;
 }
 
+/* The square root, with no call to libm, so that generated code needs no library but this one. */
+double ges_root_slowly(double number);
+
+GES_INLINE double ges_root_of(double number)
+{
+#ifdef __SSE2__
+    typedef double Pair __attribute__((vector_size(16)));
+    return __builtin_ia32_sqrtsd((Pair){number, 0})[0];
+#else
+    return ges_root_slowly(number);
+#endif
+}
+
 /* For a number below 2^63. */
 GES_INLINE int64_t ges_floor_of(double number)
 {

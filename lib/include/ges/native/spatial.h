@@ -61,52 +61,64 @@ GES_INLINE double ges_squared_length(GesTriple triple)
     return ges_triple_dot(triple, triple);
 }
 
-/* A vector or point before it is boxed. */
+/* A vector or point before it is boxed. No component is a negative zero. */
 typedef struct GesArrow {
-    unsigned kind;
-    GesUnit unit;
+    uint64_t tag;
     GesTriple triple;
 } GesArrow;
+
+/* Adding zero turns a negative zero positive. */
+GES_INLINE GesArrow ges_arrow_of(uint64_t tag, GesTriple triple)
+{
+    return (GesArrow){tag, ges_triple_add(triple, (GesTriple){0, 0, 0})};
+}
 
 /* False unless the two are vectors or points that have a sum, or a difference. */
 GES_INLINE bool ges_add_arrows(GesValue left, GesValue right, bool subtracting, GesArrow *sum)
 {
-    const bool from_point = ges_kind_of(right) == GES_POINT;
-    if (GES_UNLIKELY(!ges_is_spatial(left) || !ges_is_spatial(right) ||
-                     ges_unit_of(left) != ges_unit_of(right) ||
-                     (from_point && (!subtracting || ges_kind_of(left) != GES_POINT))))
+    const uint64_t vector = (left.tag & ~UINT64_C(0xFF)) | GES_VECTOR | GES_COUNTED;
+    if (GES_UNLIKELY(!ges_is_spatial(left)))
+        return false;
+    if (right.tag == vector)
+        sum->tag = left.tag;
+    else if (GES_LIKELY(subtracting && right.tag == left.tag))
+        sum->tag = vector;
+    else
         return false;
     const GesTriple a = ges_triple_of(left);
     const GesTriple b = ges_triple_of(right);
-    *sum = (GesArrow){from_point ? GES_VECTOR : ges_kind_of(left), ges_unit_of(left),
-                      subtracting ? ges_triple_subtract(a, b) : ges_triple_add(a, b)};
+    sum->triple = subtracting ? ges_triple_subtract(a, b) : ges_triple_add(a, b);
     return true;
 }
 
-/* Adding zero turns a negative zero positive. */
 GES_INLINE GesValue ges_fill_spatial(GesSpatial *spatial, GesArrow arrow)
 {
-    spatial->component[0] = arrow.triple.x + 0.0;
-    spatial->component[1] = arrow.triple.y + 0.0;
-    spatial->component[2] = arrow.triple.z + 0.0;
-    return (GesValue){ges_tag_with_unit(arrow.kind | GES_COUNTED, arrow.unit), (uintptr_t)spatial};
+    spatial->component[0] = arrow.triple.x;
+    spatial->component[1] = arrow.triple.y;
+    spatial->component[2] = arrow.triple.z;
+    return (GesValue){arrow.tag, (uintptr_t)spatial};
 }
 
-/* Nothing if a component is NaN. */
-GES_INLINE GesValue ges_make_spatial(GesContext *context, unsigned kind, GesUnit unit, double x,
-                                     double y, double z)
+/* Each gives nothing if a component is NaN. */
+GES_INLINE GesValue ges_box_arrow(GesContext *context, GesArrow arrow)
 {
-    if (GES_UNLIKELY(!ges_is_triple((GesTriple){x, y, z})))
+    if (GES_UNLIKELY(!ges_is_triple(arrow.triple)))
         return GES_NOTHING_VALUE;
     GesSpatial *spatial = ges_allocate_object(context, sizeof *spatial, GES_LAYOUT_LEAF);
-    return GES_LIKELY(spatial) ? ges_fill_spatial(spatial, (GesArrow){kind, unit, {x, y, z}})
-                               : GES_NOTHING_VALUE;
+    return GES_LIKELY(spatial) ? ges_fill_spatial(spatial, arrow) : GES_NOTHING_VALUE;
 }
 
 GES_INLINE GesValue ges_box_triple(GesContext *context, unsigned kind, GesUnit unit,
                                    GesTriple triple)
 {
-    return ges_make_spatial(context, kind, unit, triple.x, triple.y, triple.z);
+    return ges_box_arrow(context,
+                         ges_arrow_of(ges_tag_with_unit(kind | GES_COUNTED, unit), triple));
+}
+
+GES_INLINE GesValue ges_make_spatial(GesContext *context, unsigned kind, GesUnit unit, double x,
+                                     double y, double z)
+{
+    return ges_box_triple(context, kind, unit, (GesTriple){x, y, z});
 }
 
 GES_INLINE GesValue ges_component(GesValue spatial, size_t axis)
