@@ -7,6 +7,9 @@
 #include "value/message.h"
 #include "value/text.h"
 
+/* No handler lives to run so many, and they keep the fuel far from overflow. */
+#define MOST_STEPS (INT64_C(1) << 60)
+
 static int64_t microseconds_on(clockid_t clock)
 {
     struct timespec now = {0};
@@ -74,6 +77,9 @@ GesStatus ges_host_new(const GesHostOptions *options, GesHost **host)
 
     GesContext *context = ges_context_of(made);
     ges_context_init(context, given.allocator, given.limits);
+    made->handler_steps = context->limits[GES_MAX_EXECUTION_STEPS] < MOST_STEPS
+                              ? context->limits[GES_MAX_EXECUTION_STEPS]
+                              : MOST_STEPS;
     context->host = made;
     context->notice = ges_report_limit;
     context->random = ges_random_from_sequence(made->sequence, made->sequence_count, made->seed);
@@ -104,7 +110,7 @@ void ges_host_release(GesHost *host)
         GesInstance *instance = host->instances;
         host->instances = instance->next;
         ges_drop(context, instance->token);
-        ges_code_drop(context, &instance->code);
+        ges_code_drop(&host->machine, &instance->code);
     }
     for (size_t i = 0; i < host->extension_count; i++)
         ges_drop(context, host->extensions[i].id);

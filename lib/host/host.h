@@ -125,7 +125,7 @@ struct GesHost {
     GesEnvelope *active;
     uint32_t next_recipient;
     const GesRecipient *recipient; /* its route holds it; NULL between handlers */
-    int64_t steps_left;
+    int64_t handler_steps, steps_left;
     GesRunResult result; /* of this pump so far */
     GesRunResult before_initialization;
     GesFault first_fault, initialization_fault;

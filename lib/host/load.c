@@ -229,7 +229,7 @@ GesStatus ges_host_load(GesHost *host, const GesProgram *program, const GesLoadO
     if (!status)
         status = attach(host, instance, options ? options->priority : 0, reporter);
     if (status)
-        ges_code_drop(ges_context_of(host), &instance->code);
+        ges_code_drop(&host->machine, &instance->code);
     else if (id)
         *id = instance->id;
     return ges_step_back(host, aside, status);

@@ -4,13 +4,10 @@
 #include "value/external.h"
 #include "value/heap.h"
 
-/* The most instructions for one run of the machine. It keeps the fuel far from overflow. */
-#define LARGEST_SLICE (INT64_C(1) << 60)
-
 /* The last handler of a message that nobody else can see takes its arguments,
  * so that state passed from message to message can be changed in place. */
-GES_INLINE void pass_arguments(const GesHost *host, const GesRecipient *recipient,
-                               const GesEnvelope *envelope, bool last)
+GES_INLINE void pass_arguments(const GesRecipient *recipient, const GesEnvelope *envelope,
+                               bool gives)
 {
     GesValue *slots = recipient->entry.arguments;
     GesList *message = ges_list_of(envelope->message);
@@ -18,8 +15,8 @@ GES_INLINE void pass_arguments(const GesHost *host, const GesRecipient *recipien
     const uint32_t count = recipient->entry.argument_count;
     if (GES_UNLIKELY(recipient->by_name)) {
         slots[0] = ges_retain(envelope->message);
-    } else if (last && message->object.count == 1 && !host->observer.dispatch_completed) {
-        for (uint32_t i = 0; i < count; i++)
+    } else if (GES_LIKELY(gives && message->object.count == 1)) {
+        for (size_t i = count; i-- > 0;)
             ges_put(&slots[i], ges_load(&arguments[i]));
         message->length = GES_MESSAGE_ARGUMENTS;
     } else {
@@ -32,11 +29,9 @@ GES_INLINE void pass_arguments(const GesHost *host, const GesRecipient *recipien
  * budget ran out first. */
 GES_INLINE bool run_script(GesHost *host, const GesEntry *entry, int64_t *budget)
 {
-    const int64_t steps =
-        entry ? ges_context_of(host)->limits[GES_MAX_EXECUTION_STEPS] : host->steps_left;
-    int64_t allowance = *budget < steps ? *budget : steps;
+    const int64_t steps = entry ? host->handler_steps : host->steps_left;
+    const int64_t allowance = *budget < steps ? *budget : steps;
     int64_t used = 0;
-    allowance = allowance < LARGEST_SLICE ? allowance : LARGEST_SLICE;
     host->in_script = true;
     const GesOutcome outcome = entry ? ges_machine_begin(&host->machine, entry, allowance, &used)
                                      : ges_machine_resume(&host->machine, allowance, &used);
@@ -94,7 +89,7 @@ GES_INLINE GesRunState end_handler(GesHost *host)
 {
     const GesContext *context = ges_context_of(host);
     const GesRunState state =
-        GES_UNLIKELY((context->stop | context->scopes.gated | host->watched) ||
+        GES_UNLIKELY(context->stop || (context->scopes.gated | host->watched) ||
                      (context->scopes.depth | context->text_indexes[0].text.tag))
             ? tidy_up(host)
             : GES_RUN_COMPLETED;
@@ -129,45 +124,64 @@ GES_INLINE bool run_handler(GesHost *host, const GesRecipient *recipient,
 {
     host->recipient = recipient;
     ges_context_begin(ges_context_of(host));
-    if (GES_UNLIKELY(host->watched))
+    if (GES_UNLIKELY(host->watched)) {
         announce(host);
+        last = last && !host->observer.dispatch_completed;
+    }
     if (!recipient->instance) {
         run_native(host, recipient, envelope->message);
         return true;
     }
-    pass_arguments(host, recipient, envelope, last);
+    pass_arguments(recipient, envelope, last);
     return run_script(host, &recipient->entry, budget);
 }
 
-/* Runs the handlers of the active message, from the one at `next`. */
-GES_INLINE GesRunState deliver(GesHost *host, GesEnvelope *envelope, uint32_t next,
-                               GesRunState state, int64_t *budget)
+GES_INLINE void dismiss(GesHost *host, GesEnvelope *envelope)
 {
-    const GesList *route = envelope->route;
-    const uint32_t count = route->length;
-    while (next < count && GES_LIKELY(state == GES_RUN_COMPLETED)) {
-        const GesRecipient *recipient = ges_recipient_of(route->items[next++]);
-        if (is_skipped(recipient))
-            continue;
-        const bool spent = *budget == 0;
-        if (GES_UNLIKELY(spent) ||
-            GES_UNLIKELY(!run_handler(host, recipient, envelope, next == count, budget))) {
-            host->next_recipient = next - spent;
-            return GES_RUN_PAUSED;
-        }
-        state = end_handler(host);
-    }
-    if (GES_UNLIKELY(envelope->initializes)) {
+    ges_envelope_free(ges_context_of(host), envelope);
+    host->active = NULL;
+}
+
+/* For an initialization, or after a handler that a limit or a failure has stopped. */
+__attribute__((noinline)) static GesRunState end_delivery(GesHost *host, uint32_t next,
+                                                          GesRunState state)
+{
+    GesEnvelope *envelope = host->active;
+    if (envelope->initializes) {
         ges_end_initialization(host, state);
-    } else if (GES_UNLIKELY(state == GES_RUN_LIMIT_REACHED) && has_recipient(route, next)) {
+    } else if (state == GES_RUN_LIMIT_REACHED && has_recipient(envelope->route, next)) {
         host->next_recipient = next;
         return state;
     } else {
         host->result.processed++;
     }
-    ges_envelope_free(ges_context_of(host), envelope);
-    host->active = NULL;
+    dismiss(host, envelope);
     return state;
+}
+
+/* Runs the handlers of the active message, from the one at `next`. */
+GES_INLINE GesRunState deliver(GesHost *host, GesEnvelope *envelope, uint32_t next, int64_t *budget)
+{
+    while (next < envelope->route->length) {
+        const GesRecipient *recipient = ges_recipient_of(envelope->route->items[next++]);
+        if (is_skipped(recipient))
+            continue;
+        const bool spent = *budget == 0;
+        if (GES_UNLIKELY(spent) ||
+            GES_UNLIKELY(
+                !run_handler(host, recipient, envelope, next == envelope->route->length, budget))) {
+            host->next_recipient = next - spent;
+            return GES_RUN_PAUSED;
+        }
+        const GesRunState state = end_handler(host);
+        if (GES_UNLIKELY(state != GES_RUN_COMPLETED))
+            return end_delivery(host, next, state);
+    }
+    if (GES_UNLIKELY(envelope->initializes))
+        return end_delivery(host, next, GES_RUN_COMPLETED);
+    host->result.processed++;
+    dismiss(host, envelope);
+    return GES_RUN_COMPLETED;
 }
 
 GES_INLINE GesEnvelope *take_message(GesHost *host)
@@ -180,7 +194,6 @@ GES_INLINE GesEnvelope *take_message(GesHost *host)
 
 GesRunState ges_dispatch(GesHost *host, int64_t *budget)
 {
-    GesRunState state = GES_RUN_COMPLETED;
     if (!host->active) {
         take_message(host);
         host->next_recipient = 0;
@@ -188,9 +201,11 @@ GesRunState ges_dispatch(GesHost *host, int64_t *budget)
     if (host->machine.step) {
         if (*budget == 0 || !run_script(host, NULL, budget))
             return GES_RUN_PAUSED;
-        state = end_handler(host);
+        const GesRunState state = end_handler(host);
+        if (state != GES_RUN_COMPLETED)
+            return end_delivery(host, host->next_recipient, state);
     }
-    return deliver(host, host->active, host->next_recipient, state, budget);
+    return deliver(host, host->active, host->next_recipient, budget);
 }
 
 static GesRunState stop_at_event_limit(GesHost *host)
@@ -219,14 +234,14 @@ GES_INLINE GesRunState pump(GesHost *host, int64_t budget)
             return stop_at_event_limit(host);
         if (GES_UNLIKELY(budget == 0))
             return GES_RUN_PAUSED;
-        state = deliver(host, take_message(host), 0, GES_RUN_COMPLETED, &budget);
+        state = deliver(host, take_message(host), 0, &budget);
     }
     return state;
 }
 
 GesRunResult ges_host_run_frame(GesHost *host, int64_t budget)
 {
-    if (host->state != GES_HOST_READY || host->pumping || budget <= 0)
+    if (GES_UNLIKELY(host->state != GES_HOST_READY || host->pumping || budget <= 0))
         return (GesRunResult){.state = GES_RUN_REFUSED};
     host->result = (GesRunResult){0};
     host->pumping = true;

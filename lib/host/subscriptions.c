@@ -311,7 +311,7 @@ void ges_sweep_instances(GesHost *host)
         if (detached && ges_object_of(instance->token)->count == 1) {
             *link = instance->next;
             ges_drop(ges_context_of(host), instance->token);
-            ges_code_drop(ges_context_of(host), &instance->code);
+            ges_code_drop(&host->machine, &instance->code);
         } else {
             host->has_lingering |= detached;
             link = &instance->next;

@@ -90,12 +90,8 @@ static const GesMap *in_key_order(GesValue map)
     return ges_map_of(map);
 }
 
-GesValue ges_item(GesValue value, size_t index)
+__attribute__((noinline)) static GesValue item_of_other(GesValue value, size_t index)
 {
-    if (ges_kind_of(value) == GES_MESSAGE)
-        return index < ges_list_of(value)->length - GES_MESSAGE_ARGUMENTS
-                   ? ges_load(&ges_list_of(value)->items[GES_MESSAGE_ARGUMENTS + index])
-                   : GES_NOTHING_VALUE;
     if (ges_is_spatial(value) && index < 3)
         return ges_component(value, index);
     if (index >= (uint64_t)ges_length(value))
@@ -106,6 +102,16 @@ GesValue ges_item(GesValue value, size_t index)
         return in_key_order(value)->values[index];
     return ges_kind_of(value) == GES_RANGE ? ges_range_item(ges_range_of(value), index)
                                            : GES_NOTHING_VALUE;
+}
+
+/* A native handler asks for each argument in turn. */
+GesValue ges_item(GesValue value, size_t index)
+{
+    if (ges_kind_of(value) == GES_MESSAGE)
+        return index < ges_list_of(value)->length - GES_MESSAGE_ARGUMENTS
+                   ? ges_load(&ges_list_of(value)->items[GES_MESSAGE_ARGUMENTS + index])
+                   : GES_NOTHING_VALUE;
+    return item_of_other(value, index);
 }
 
 /* One item of a signature's row, or of a message's signature. */

@@ -398,8 +398,11 @@ bool ges_attach_native(GesCode *code, const GesNativeProgram *native)
     return true;
 }
 
-void ges_code_drop(GesContext *context, GesCode *code)
+void ges_code_drop(GesMachine *machine, GesCode *code)
 {
+    GesContext *context = &machine->context;
+    if (machine->code == code)
+        machine->code = NULL;
     for (uint32_t at = 0; code->steps && at < code->flow.node_count; at++) {
         const GesStep *step = &code->steps[at];
         if (step->full == GES_STEP_property ||

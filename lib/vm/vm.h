@@ -36,7 +36,7 @@ bool ges_translate(GesMachine *machine, const GesLayout *layout, GesCode *code);
 bool ges_attach_native(GesCode *code, const GesNativeProgram *native);
 /* Joins a step with its neighbours again, after its kind has changed. */
 void ges_rejoin(GesStep *step);
-void ges_code_drop(GesContext *context, GesCode *code);
+void ges_code_drop(GesMachine *machine, GesCode *code);
 
 typedef enum GesOutcome { GES_HANDLER_ENDED, GES_HANDLER_PAUSED, GES_HANDLER_STOPPED } GesOutcome;
 
@@ -56,8 +56,10 @@ extern GesStepCode *const ges_step_codes[GES_STEP_KINDS];
 /* Runs steps from the machine's own until it pauses, stops or ends. */
 GES_INLINE void ges_interpret(GesMachine *machine)
 {
-    for (GesStepCode *code = machine->step->code; code;)
+    GesStepCode *code = machine->step->code;
+    do
         code = code(machine->step, machine).code;
+    while (GES_UNLIKELY(code));
 }
 
 GES_INLINE bool ges_can_go_on(const GesMachine *machine)
@@ -93,15 +95,15 @@ GES_INLINE GesOutcome ges_machine_begin(GesMachine *machine, const GesEntry *han
                                         int64_t allowance, int64_t *used)
 {
     GesCode *code = handler->code;
-    machine->code = code;
-    machine->steps = code->steps;
-    machine->slots = code->slots;
-    machine->operands = code->operands;
+    if (GES_UNLIKELY(machine->code != code)) {
+        machine->code = code;
+        machine->steps = code->steps;
+        machine->slots = code->slots;
+        machine->operands = code->operands;
+    }
     machine->handler = handler;
     machine->step = handler->step;
     machine->fuel = allowance;
-    if (GES_UNLIKELY(allowance <= handler->step->clock))
-        return ges_machine_settle(machine, false, allowance, used);
     if (handler->native) {
         handler->native(machine);
         if (GES_LIKELY(machine->step->full == GES_STEP_end) || !ges_can_go_on(machine))
