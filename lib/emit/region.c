@@ -272,6 +272,15 @@ static void emit_kept(const GesRegion *region, bool keeping)
     }
 }
 
+static bool keeps_cursor(const GesRegion *region)
+{
+    const GesNode *nodes = region->emitter->flow->nodes;
+    for (uint32_t at = region->first; at < region->end; at++)
+        if (nodes[at].result == ges_slot_of(nodes[region->first].operands[0]))
+            return false;
+    return true;
+}
+
 static void emit_loop(GesRegion *region)
 {
     GesEmitter *emitter = region->emitter;
@@ -279,6 +288,8 @@ static void emit_loop(GesRegion *region)
     ges_line(emitter, "{");
     memset(region->after, 0, sizeof region->after);
     convert(region, region->first);
+    if ((region->terms[0].guarded = keeps_cursor(region)))
+        ges_emit_cursor_guard(&scene);
     region->fallback = ges_phrase("back_%" PRIu32, region->first);
     ges_line(emitter, "GES_NATIVE_LABEL(typed_%" PRIu32 ");", region->first);
     ges_line(emitter, "toll = 0;");

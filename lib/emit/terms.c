@@ -340,27 +340,33 @@ static void emit_operation(const GesScene *scene, const GesTerm *term, const cha
              quick.text[0] ? " ? result : " : "", operation->name, all.text);
 }
 
-/* Only the kinds of cursor that the guess allows are tried. */
-static void emit_turn(const GesScene *scene, const char *local)
+/* A list's, unless the guess says otherwise. */
+static unsigned likely_cursor(const GesEmitter *emitter)
 {
-    static const struct {
-        GesKinds sources;
-        unsigned cursor;
-    } kinds[] = {{GES_KIND_BIT(GES_LIST) | GES_KIND_BIT(GES_DICE), GES_LIST_CURSOR},
-                 {GES_KIND_BIT(GES_RANGE) | GES_KIND_BIT(GES_ITERATOR), GES_INTEGER_CURSOR},
-                 {GES_KIND_BIT(GES_MAP) | GES_KIND_BIT(GES_RECORD), GES_MAP_CURSOR}};
+    const GesKinds guess = emitter->guesses[emitter->at].operands[0];
+    return guess & GES_KIND_BIT(GES_LIST)                                   ? GES_LIST_CURSOR
+           : guess & (GES_KIND_BIT(GES_RANGE) | GES_KIND_BIT(GES_ITERATOR)) ? GES_INTEGER_CURSOR
+           : guess & (GES_KIND_BIT(GES_MAP) | GES_KIND_BIT(GES_RECORD))     ? GES_MAP_CURSOR
+                                                                            : GES_LIST_CURSOR;
+}
+
+void ges_emit_cursor_guard(const GesScene *scene)
+{
+    ges_emit_guard(scene, ges_phrase("ges_is_cursor_of(%s, %u)",
+                                     ges_boxed(scene, scene->emitter->node->operands[0]).text,
+                                     likely_cursor(scene->emitter)));
+}
+
+static void emit_turn(const GesScene *scene, const GesTerm *term, const char *local)
+{
     const GesNode *node = scene->emitter->node;
     const GesHeld borrowed = {GES_BORROWED, GES_UNTYPED};
-    const GesKinds guess = scene->emitter->guesses[scene->emitter->at].operands[0];
-    const bool known = guess & (kinds[0].sources | kinds[1].sources | kinds[2].sources);
-    GesPhrase turned = {""};
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
-        if (!known || guess & kinds[i].sources)
-            turned =
-                ges_phrase("%s%sges_turn(&%s, %u, &%s)", turned.text, turned.text[0] ? " || " : "",
-                           ges_local_for(borrowed, node->operands[0]).text, kinds[i].cursor, local);
+    if (!term->guarded)
+        ges_emit_cursor_guard(scene);
     ges_emit_copy(scene, node->operands[0], borrowed, node->operands[0]);
-    ges_emit_guard(scene, turned);
+    ges_emit_guard(scene, ges_phrase("ges_turn(&%s, %u, &%s)",
+                                     ges_local_for(borrowed, node->operands[0]).text,
+                                     likely_cursor(scene->emitter), local));
     if (node->detail)
         ges_emit_guard(scene, ges_phrase("--loops >= 0"));
 }
@@ -377,7 +383,7 @@ GesPhrase ges_emit_term(const GesScene *scene, const GesTerm *term)
     if (node->action == GES_ACT_MOVE)
         ges_emit_copy(scene, slot, term->result, node->operands[0]);
     else if (term->way == GES_BY_TURN)
-        emit_turn(scene, local.text);
+        emit_turn(scene, term, local.text);
     else if (term->way == GES_BY_COPY)
         ges_emit_copy(scene, slot, (GesHeld){GES_UNBOXED, term->operands[0]}, node->operands[0]);
     else if (term->way == GES_BY_FORMULA)

@@ -35,6 +35,7 @@ typedef struct GesTerm {
     GesHeld result;
     GesType operands[GES_MOST_TYPED_OPERANDS];
     const char *formula;
+    bool guarded; /* the kind of its cursor has been checked before the loop */
 } GesTerm;
 
 GesTerm ges_plan_term(const GesScene *scene);
@@ -42,6 +43,8 @@ GesTerm ges_plan_term(const GesScene *scene);
 GesPhrase ges_emit_term(const GesScene *scene, const GesTerm *term);
 
 void ges_emit_guard(const GesScene *scene, GesPhrase condition);
+/* That the current node has the kind of cursor that is likely. */
+void ges_emit_cursor_guard(const GesScene *scene);
 /* The local in which a slot's value is held so. */
 GesPhrase ges_local_for(GesHeld held, uint32_t slot);
 /* Makes the locals of slot `to` hold an operand as `held`. */

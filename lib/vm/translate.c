@@ -334,8 +334,6 @@ static void make_step(GesMachine *machine, GesCode *code, uint32_t at, bool inst
     step->code = ges_step_codes[step->single];
     step->fallback =
         node->action == GES_ACT_OPERATE && !instrumented ? GES_STEP_retrain : step->full;
-    if (ges_member_name(&code->flow, node))
-        step->member.tag = GES_MAP | GES_COUNTED;
     if (adds)
         step->third = slot_of(code, node->operands[1]);
     if (node->action == GES_ACT_SEND)

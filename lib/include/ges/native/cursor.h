@@ -102,10 +102,10 @@ GES_INLINE GesValue ges_pass_item(GesValue *cursor, unsigned kind)
     return ges_make_integer(ges_integer_of(was));
 }
 
-/* The same for any value. False if it is not such a cursor. */
+/* The same, but false if it has none. */
 GES_INLINE bool ges_turn(GesValue *cursor, unsigned kind, GesValue *item)
 {
-    if (!ges_is_cursor_of(*cursor, kind) || !ges_has_item(*cursor, kind))
+    if (GES_UNLIKELY(!ges_has_item(*cursor, kind)))
         return false;
     *item = ges_pass_item(cursor, kind);
     return true;

@@ -55,14 +55,13 @@ GES_INLINE bool ges_quick_keep(GesValue value, uint64_t kinds, GesValue *result)
 /* Where a member was last found. The cache holds a reference to the shape. */
 typedef struct GesMemberCache {
     GesShape *shape;
-    uint32_t offset; /* in bytes, from the start of a map */
-    uint8_t tag;     /* of a map or of a record, even while there is no shape */
+    size_t offset; /* in bytes, from the start of a map */
 } GesMemberCache;
 
 /* The result is borrowed from the map. */
 GES_INLINE bool ges_quick_member(GesValue object, const GesMemberCache *cache, GesValue *result)
 {
-    if (GES_UNLIKELY((uint8_t)object.tag != cache->tag) ||
+    if (GES_UNLIKELY(!ges_is_map_or_record(object)) ||
         GES_UNLIKELY(ges_map_of(object)->shape != cache->shape))
         return false;
     *result = ges_load((const GesValue *)(uintptr_t)(object.bits + cache->offset));

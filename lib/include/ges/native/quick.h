@@ -58,6 +58,8 @@ typedef enum GesPairedAs { GES_NO_NUMBERS, GES_AS_INTEGERS, GES_AS_DOUBLES } Ges
 GES_INLINE GesPairedAs ges_pair_numbers(GesValue left, GesValue right, bool plain, double *a,
                                         double *b)
 {
+    if (ges_plain_integers(left, right))
+        return GES_AS_INTEGERS;
     if ((uint8_t)left.tag == GES_INTEGER) {
         const uint64_t integer = plain ? GES_INTEGER : left.tag;
         if (right.tag == integer)
