@@ -35,9 +35,9 @@ static void emit_add(GesEmitter *emitter)
     const GesNode *node = emitter->node;
     const bool quick = node->detail == GES_LIST_BUILDER;
     if (quick) {
-        ges_line(emitter, "if (GES_LIKELY(place = ges_quick_append(context, v%" PRIu32 "))) {",
-                 held_slot(emitter));
-        ges_line(emitter, "ges_put(place, %s);", ges_owned_operand(emitter, 2).text);
+        ges_line(emitter, "if (ges_can_append(context, v%" PRIu32 ")) {", held_slot(emitter));
+        ges_line(emitter, "ges_list_put(v%" PRIu32 ", %s);", held_slot(emitter),
+                 ges_owned_operand(emitter, 2).text);
         ges_drop_operands(emitter, 1U << 2);
         ges_line(emitter, "} else {");
     }

@@ -117,6 +117,14 @@ static uint32_t farthest_end(const GesEmitter *emitter)
     return end;
 }
 
+/* Whether nothing but the jump back to the head follows a node, and only follows that one. */
+static bool ends_turn(const GesRegion *region, uint32_t at)
+{
+    const GesNode *after = &region->emitter->flow->nodes[at + 1];
+    return region->loops && at + 1 < region->end && after->action == GES_ACT_PASS &&
+           after->jump.node == region->first && !after->joins;
+}
+
 /* Returns whether the region does better than the general code would. */
 static bool plan(GesRegion *region)
 {
@@ -131,7 +139,7 @@ static bool plan(GesRegion *region)
             continue;
         const GesScene scene = visit(region, at);
         const GesTerm term = region->terms[at - region->first] = ges_plan_term(&scene);
-        if (term.way == GES_NO_WAY) {
+        if (term.way == GES_NO_WAY || (term.way == GES_BY_APPENDING && !ends_turn(region, at))) {
             region->end = at;
             break;
         }
@@ -222,6 +230,10 @@ static void emit_edge(GesRegion *region, GesEdge edge, bool jumping)
     convert(region, edge.node);
     if (edge.cost)
         ges_line(emitter, "toll += %" PRId32 ";", edge.cost);
+    if (edge.node == region->first && emitter->at > region->first &&
+        region->terms[emitter->at - region->first - 1].way == GES_BY_APPENDING &&
+        region->reached[emitter->at - region->first - 1])
+        ges_line(emitter, "ges_list_put(builder, ges_retain(item));");
     if (edge.node == region->first)
         ges_line(emitter, "fuel += toll;");
     if (jumping)

@@ -211,6 +211,8 @@ GesTerm ges_plan_term(const GesScene *scene)
         const bool unboxed = held_at(scene, node->operands[0]).holding == GES_UNBOXED;
         return done_by(term, GES_BY_COPY, unboxed ? GES_UNBOXED : GES_BORROWED, term.operands[0]);
     }
+    if (node->action == GES_ACT_ADD && node->detail == GES_LIST_BUILDER && boxable)
+        return done_by(term, GES_BY_APPENDING, GES_AS_IT_WAS, GES_UNTYPED);
     const bool closes =
         node->action == GES_ACT_CLOSE &&
         !ges_is_live_after(&scene->emitter->liveness, node, ges_slot_of(node->operands[0]));
@@ -371,6 +373,14 @@ static void emit_turn(const GesScene *scene, const GesTerm *term, const char *lo
         ges_emit_guard(scene, ges_phrase("--loops >= 0"));
 }
 
+static void prepare_append(const GesScene *scene)
+{
+    const uint32_t *operands = scene->emitter->node->operands;
+    ges_line(scene->emitter, "builder = %s;", ges_boxed(scene, operands[0]).text);
+    ges_line(scene->emitter, "item = %s;", ges_boxed(scene, operands[2]).text);
+    ges_emit_guard(scene, ges_phrase("ges_can_append(context, builder)"));
+}
+
 GesPhrase ges_emit_term(const GesScene *scene, const GesTerm *term)
 {
     const GesNode *node = scene->emitter->node;
@@ -384,6 +394,8 @@ GesPhrase ges_emit_term(const GesScene *scene, const GesTerm *term)
         ges_emit_copy(scene, slot, term->result, node->operands[0]);
     else if (term->way == GES_BY_TURN)
         emit_turn(scene, term, local.text);
+    else if (term->way == GES_BY_APPENDING)
+        prepare_append(scene);
     else if (term->way == GES_BY_COPY)
         ges_emit_copy(scene, slot, (GesHeld){GES_UNBOXED, term->operands[0]}, node->operands[0]);
     else if (term->way == GES_BY_FORMULA)

@@ -21,11 +21,12 @@ typedef struct GesScene {
 
 typedef enum GesWay {
     GES_NO_WAY,
-    GES_BY_EDGES,   /* it computes nothing */
-    GES_BY_TURN,    /* it advances a cursor */
-    GES_BY_COPY,    /* a move, or a cast of an integer */
-    GES_BY_QUICK,   /* its quick case, on boxed operands */
-    GES_BY_INTEGER, /* the same, once they are known to be integers */
+    GES_BY_EDGES,     /* it computes nothing */
+    GES_BY_TURN,      /* it advances a cursor */
+    GES_BY_APPENDING, /* it leaves `item` to be put into `builder` as the turn ends */
+    GES_BY_COPY,      /* a move, or a cast of an integer */
+    GES_BY_QUICK,     /* its quick case, on boxed operands */
+    GES_BY_INTEGER,   /* the same, once they are known to be integers */
     GES_BY_FORMULA,
     GES_BY_CALL /* of an operation that cannot stop and gives no object */
 } GesWay;

@@ -170,8 +170,7 @@ const GesValue *ges_cache_member(GesContext *context, GesValue name, GesValue ob
     if (shape && shape->sorted && shape->length <= LARGEST_CACHED) {
         ges_retain_object(&shape->object);
         ges_drop(context, ges_wrap(GES_PART, cache->shape));
-        *cache = (GesMemberCache){shape, (uint32_t)((uintptr_t)place - object.bits),
-                                  (uint8_t)object.tag};
+        *cache = (GesMemberCache){shape, (uintptr_t)place - object.bits};
     }
     return place;
 }

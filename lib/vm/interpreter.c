@@ -134,7 +134,8 @@ GES_INLINE GesStepCode *destination(const Run *run, Next next)
         run->link = AS_##side;                                            \
         next = step_##second(run);                                        \
         if (GES_UNLIKELY(next == NOT_QUICK))                              \
-            store_in(run, run->step[-1].result, ges_retain(run->passed)); \
+            store_in(run, run->step[-1].result,                           \
+                     run->owned ? run->passed : ges_retain(run->passed)); \
         return next;                                                      \
     }                                                                     \
     NARROW_AND_WIDE(first##_into_##second##_##side)

@@ -122,6 +122,7 @@ GES_INLINE Next step_map(Run *run)
     if (!ges_quick_map(context_of(run), left(run), run->step->row->count - 1, right(run), &map))
         return NOT_QUICK;
     fill(run, ges_map_of(map)->values);
+    run->owned = true;
     return give(run, map);
 }
 
@@ -208,7 +209,8 @@ GES_INLINE Next advance_kind(Run *run, unsigned kind, int64_t iterations)
 
 GES_INLINE Next advance(Run *run, int64_t iterations)
 {
-    if (ges_is_cursor_of(left(run), GES_LIST_CURSOR))
+    NARROW_TO(ges_is_cursor_of(left(run), GES_INTEGER_CURSOR));
+    if (GES_LIKELY(ges_is_cursor_of(left(run), GES_LIST_CURSOR)))
         return advance_kind(run, GES_LIST_CURSOR, iterations);
     if (GES_LIKELY(ges_is_cursor_of(left(run), GES_INTEGER_CURSOR)))
         return advance_kind(run, GES_INTEGER_CURSOR, iterations);
@@ -230,6 +232,7 @@ GES_INLINE Next step_advance_freely(Run *run)
 /* A jump back to the head of a loop, and that head. */
 GES_INLINE Next step_loop(Run *run)
 {
+    NARROW_TO(ges_is_cursor_of(*run->step->target->left, GES_INTEGER_CURSOR));
     if (jump(run) == LEAVE)
         return LEAVE;
     const Next next = step_advance(run);
@@ -238,11 +241,22 @@ GES_INLINE Next step_loop(Run *run)
 
 GES_INLINE Next step_append(Run *run)
 {
-    GesValue *place = ges_quick_append(context_of(run), left(run));
-    if (!place)
+    const GesValue builder = left(run);
+    if (!ges_can_append(context_of(run), builder))
         return NOT_QUICK;
-    ges_put(place, run->link == AS_RIGHT ? ges_retain(run->passed) : claim(run, run->step->right));
+    ges_list_put(builder, run->link != AS_RIGHT ? claim(run, run->step->right)
+                          : run->owned          ? run->passed
+                                                : ges_retain(run->passed));
     return onward(run);
+}
+
+/* `list + item` in place. */
+GES_INLINE Next step_push(Run *run)
+{
+    if (!ges_quick_push(left(run), right(run)))
+        return NOT_QUICK;
+    return run->step->result == run->step->left ? onward(run)
+                                                : give(run, ges_take(run->step->left));
 }
 
 GES_INLINE Next conclude(Run *run, bool holds, bool jumps)

@@ -22,7 +22,10 @@ static GesStepKind kind_for_sum(const GesStep *step, GesStepKind share, GesStepK
 static GesStepKind suitable_kind(const GesStep *step)
 {
     switch (step->single) {
-    case GES_STEP_add: return kind_for_sum(step, GES_STEP_add_share, GES_STEP_add_triples);
+    case GES_STEP_add:
+        if (step->takes && ges_kind_of(*step->left) == GES_LIST)
+            return GES_STEP_push;
+        return kind_for_sum(step, GES_STEP_add_share, GES_STEP_add_triples);
     case GES_STEP_subtract:
         return kind_for_sum(step, GES_STEP_subtract_share, GES_STEP_subtract_triples);
     case GES_STEP_multiply:

@@ -14,6 +14,7 @@ typedef struct Run {
      * stored. `link` is a constant wherever it is read, so it costs nothing. */
     GesValue passed;
     Link link;
+    bool owned;    /* `passed` is a reference, and not borrowed */
     bool narrow;   /* a constant too: only the commonest operands are handled, in fewer registers */
     bool replaced; /* the machine has an object to drop before the next step */
 } Run;

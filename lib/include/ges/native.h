@@ -39,17 +39,19 @@ struct GesNative {
 };
 
 /* The opening of each function. */
-#define GES_NATIVE_LOCALS                          \
-    GesContext *const context = &machine->context; \
-    GesValue *const slots = machine->slots;        \
-    GesStep *const steps = machine->steps;         \
-    int64_t fuel = machine->fuel;                  \
-    size_t at = (size_t)(machine->step - steps);   \
-    GesValue result = GES_NOTHING_VALUE;           \
-    GesValue *place = NULL;                        \
-    int64_t toll = 0, loops = 0;                   \
-    bool holds = false;                            \
-    (void)context, (void)slots, (void)result, (void)place, (void)toll, (void)loops, (void)holds
+#define GES_NATIVE_LOCALS                                                                         \
+    GesContext *const context = &machine->context;                                                \
+    GesValue *const slots = machine->slots;                                                       \
+    GesStep *const steps = machine->steps;                                                        \
+    int64_t fuel = machine->fuel;                                                                 \
+    size_t at = (size_t)(machine->step - steps);                                                  \
+    GesValue result = GES_NOTHING_VALUE;                                                          \
+    GesValue builder = result, item = result;                                                     \
+    GesValue *place = NULL;                                                                       \
+    int64_t toll = 0, loops = 0;                                                                  \
+    bool holds = false;                                                                           \
+    (void)context, (void)slots, (void)result, (void)builder, (void)item, (void)place, (void)toll, \
+        (void)loops, (void)holds
 
 /* A slot's own local, and those in which typed code holds its next value: borrowed or unboxed. */
 #define GES_NATIVE_LOCAL(slot)                                    \

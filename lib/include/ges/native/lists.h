@@ -4,15 +4,13 @@
 
 #include <ges/native/context.h>
 
-/* The place for one more item in a list builder, which the caller fills; or NULL. */
-GES_INLINE GesValue *ges_quick_append(const GesContext *context, GesValue builder)
+/* Whether a list builder can take one more item by ges_list_put(). */
+GES_INLINE bool ges_can_append(const GesContext *context, GesValue builder)
 {
-    GesList *list = ges_list_of(builder);
-    if (GES_UNLIKELY(builder.tag != (GES_LIST_BUILDER | GES_COUNTED) ||
-                     list->length == list->capacity ||
-                     list->length >= context->limits[GES_MAX_GENERATED_COLLECTION_ITEMS]))
-        return NULL;
-    return &list->items[list->length++];
+    const GesList *list = ges_list_of(builder);
+    return GES_LIKELY(builder.tag == (GES_LIST_BUILDER | GES_COUNTED) &&
+                      list->length != list->capacity &&
+                      list->length < context->limits[GES_MAX_GENERATED_COLLECTION_ITEMS]);
 }
 
 /* A list of `count` items, which the caller fills, if a small block is at hand. */

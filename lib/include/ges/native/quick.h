@@ -271,10 +271,11 @@ GES_INLINE bool ges_quick_max(GesValue left, GesValue right, GesValue *result)
 GES_INLINE bool ges_quick_clamp(GesValue value, GesValue low, GesValue high, GesValue *result)
 {
     bool ordered = false;
+    bool above = false;
+    bool below = false;
     *result = value;
-    if (value.tag & 1 && ges_numbers_of_one_unit(value, low) &&
-        ges_numbers_of_one_unit(value, high) && ges_number_of(low) < ges_float_of(value) &&
-        ges_float_of(value) < ges_number_of(high))
+    if (ges_quick_less(low, value, &above) && GES_LIKELY(above) &&
+        ges_quick_less(value, high, &below) && GES_LIKELY(below))
         return true;
     return ges_quick_less_or_equal(low, high, &ordered) && GES_LIKELY(ordered) &&
            ges_quick_max(value, low, result) && ges_quick_min(*result, high, result);
