@@ -3,7 +3,7 @@
 
 static GesNode *append(GesRewrite *rewrite, GesNode node)
 {
-    GesNode *nodes = ges_arena_grow(&rewrite->analysis->arena, rewrite->nodes, &rewrite->capacity,
+    GesNode *nodes = ges_arena_grow(rewrite->scratch, rewrite->nodes, &rewrite->capacity,
                                     rewrite->count + 1, sizeof *nodes);
     if (nodes)
         rewrite->nodes = nodes;
@@ -45,7 +45,7 @@ void ges_append_move(GesRewrite *rewrite, uint32_t result, uint32_t operand)
 
 void ges_go_on(GesRewrite *rewrite)
 {
-    if (!ges_analysis_failed(rewrite->analysis))
+    if (!rewrite->scratch->failed)
         rewrite->nodes[rewrite->count - 1].next = rewrite->old->next;
 }
 
@@ -59,7 +59,7 @@ static void redirect(GesEdge *edge, const uint32_t *entrances)
 void ges_rewrite(GesAnalysis *analysis, GesGraph *graph, GesArena *scratch, GesReplacer *replace,
                  const void *pass)
 {
-    GesRewrite rewrite = {.analysis = analysis, .graph = graph};
+    GesRewrite rewrite = {.analysis = analysis, .graph = graph, .scratch = scratch};
     uint32_t *entrances = GES_ARENA_NEW(scratch, uint32_t, graph->count);
     for (size_t at = 0; entrances && at < graph->count; at++) {
         const size_t first = rewrite.count;
@@ -72,14 +72,18 @@ void ges_rewrite(GesAnalysis *analysis, GesGraph *graph, GesArena *scratch, GesR
             append(&rewrite, *rewrite.old);
         entrances[at] = rewrite.entrance;
     }
-    if (!entrances || ges_analysis_failed(analysis))
+    GesNode *nodes = rewrite.count > graph->capacity
+                         ? GES_ARENA_NEW(&analysis->arena, GesNode, rewrite.count)
+                         : graph->nodes;
+    if (scratch->failed || ges_analysis_failed(analysis))
         return;
     for (size_t at = 0; at < rewrite.count; at++) {
-        redirect(&rewrite.nodes[at].next, entrances);
-        redirect(&rewrite.nodes[at].jump, entrances);
+        nodes[at] = rewrite.nodes[at];
+        redirect(&nodes[at].next, entrances);
+        redirect(&nodes[at].jump, entrances);
     }
-    graph->nodes = rewrite.nodes;
+    graph->capacity = nodes == graph->nodes ? graph->capacity : rewrite.count;
+    graph->nodes = nodes;
     graph->count = rewrite.count;
-    graph->capacity = rewrite.capacity;
     graph->predecessors = NULL;
 }

@@ -10,6 +10,7 @@
 typedef struct GesRewrite {
     GesAnalysis *analysis;
     GesGraph *graph;
+    GesArena *scratch;
     const GesNode *old; /* that is being replaced */
     uint32_t entrance; /* where edges to it will lead: the first new node, unless this is changed */
     GesNode *nodes;

@@ -39,7 +39,7 @@ static void replace(GesRewrite *rewrite, size_t at, const void *liveness)
     const GesNode *old = &rewrite->graph->nodes[at];
     const GesNode *after = union_after(analysis, rewrite->graph, liveness, old);
     const uint32_t count = after ? entries_to_put(analysis, old) : 0;
-    const uint32_t unfinished = count > 1 ? rewrite->graph->unit.slot_count++ : GES_NO_SLOT;
+    const uint32_t unfinished = rewrite->graph->unit.slot_count - 1;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t operands[] = {i ? unfinished : after->operands[0], old->operands[0],
                                old->operands[1]};
@@ -64,6 +64,7 @@ void ges_merge_updates(GesAnalysis *analysis, GesGraph *graph, const GesLiveness
 {
     for (size_t at = 0; at < graph->count; at++) {
         if (union_after(analysis, graph, liveness, &graph->nodes[at])) {
+            graph->unit.slot_count++; /* for a map between two puts */
             ges_rewrite(analysis, graph, scratch, replace, liveness);
             return;
         }

@@ -96,7 +96,12 @@ static bool emit_quick(GesEmitter *emitter)
     GesPhrase operands[3] = {{""}};
     for (uint32_t i = 0; i < node->count && i < 3; i++)
         operands[i] = ges_operand(emitter, i);
-    const GesPhrase condition = ges_quick_condition(emitter, operands);
+    const GesPhrase condition =
+        node->operation == GES_DO_builder &&
+                ges_flow_constant(emitter->flow, node->operands[0])->bits == GES_LIST_BUILDER
+            ? ges_phrase("ges_quick_list_builder(context, steps[%" PRIu32 "].expected, &result)",
+                         emitter->at)
+            : ges_quick_condition(emitter, operands);
     if (!condition.text[0])
         return false;
     ges_line(emitter, "if (%s) {", condition.text);
@@ -187,7 +192,7 @@ static bool emit_composite(GesEmitter *emitter)
         ges_line(emitter, "if (GES_LIKELY(ges_quick_list(context, %" PRIu32 ", &result))) {",
                  count);
     for (uint32_t i = 0; i < count; i++)
-        ges_line(emitter, "ges_put(&%s[%" PRIu32 "], %s);",
+        ges_line(emitter, "ges_put_part(ges_object_of(result), &%s[%" PRIu32 "], %s);",
                  map ? "ges_map_of(result)->values" : "ges_list_of(result)->items", i,
                  ges_owned_operand(emitter, i).text);
     ges_drop_operands(emitter, UINT64_MAX);

@@ -20,7 +20,7 @@ GesValue ges_new_builder(GesContext *context, unsigned kind, size_t expected)
 {
     if (ges_builds_map(kind))
         return ges_rekind(ges_make_map(context, expected < 4 ? 4 : expected), kind);
-    const GesValue list = ges_make_list(context, expected < 7 ? 7 : expected);
+    const GesValue list = ges_make_list(context, ges_room_for(expected));
     if (kind == GES_DISTINCT_BUILDER && !ges_is_nothing(list)) {
         ges_list_put(list, GES_NOTHING_VALUE);
         ges_list_put(list, GES_NOTHING_VALUE);

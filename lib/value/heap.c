@@ -278,7 +278,9 @@ void *ges_allocate_slowly(GesContext *context, size_t size, GesLayoutKind layout
     GesObject *object = size_class < GES_SIZE_CLASSES ? allocate_pooled(context, size_class)
                                                       : allocate_prefixed(context, size);
     if (object)
-        *object = (GesObject){!shared, (uint16_t)layout, (uint16_t)size_class};
+        *object = (GesObject){!shared, (uint8_t)layout,
+                              layout == GES_LAYOUT_LEAF && size_class < GES_SIZE_CLASSES,
+                              (uint16_t)size_class};
     return object;
 }
 

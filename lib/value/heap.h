@@ -64,6 +64,21 @@ GES_INLINE void ges_free_pooled(GesContext *context, GesObject *object, size_t s
 #endif
 }
 
+/* Frees an object that has lost its last holder, if that takes no look at what it holds. */
+GES_INLINE bool ges_free_if_flat(GesContext *context, GesObject *object)
+{
+    if (!object->flat)
+        return false;
+    if (object->layout == GES_LAYOUT_MAP) {
+        GesObject *shape = &((GesMap *)object)->shape->object;
+        if (GES_UNLIKELY(shape->count == 1))
+            return false;
+        shape->count--;
+    }
+    ges_free_pooled(context, object, object->size_class);
+    return true;
+}
+
 /* Gives back an object's memory, without regard to what it holds. */
 GES_INLINE void ges_object_free(GesContext *context, GesObject *object)
 {

@@ -83,7 +83,7 @@ __attribute__((noinline)) static void drop_last(GesContext *context, GesObject *
         destroy(context, object);
 }
 
-/* Frees a pooled object in which nothing but leaves dies with it. Of any other, it lets go of
+/* Frees a pooled object in which nothing but flat ones dies with it. Of any other, it lets go of
  * what comes before the first child that is in the way, and gives the place of that. */
 GES_INLINE GesValue *free_if_shallow(GesContext *context, GesObject *object)
 {
@@ -94,9 +94,7 @@ GES_INLINE GesValue *free_if_shallow(GesContext *context, GesObject *object)
         GesObject *child = ges_object_of(*place);
         if (child->count > 1)
             child->count--;
-        else if (child->layout == GES_LAYOUT_LEAF && child->size_class < GES_SIZE_CLASSES)
-            ges_object_free(context, child);
-        else
+        else if (!ges_free_if_flat(context, child))
             return place;
     }
     free_emptied(context, object);
@@ -130,13 +128,19 @@ __attribute__((noinline)) static void free_from(GesContext *context, GesObject *
     free_emptied(context, object);
 }
 
-void ges_drop_slowly(GesContext *context, GesObject *object)
+__attribute__((noinline)) static void free_with_children(GesContext *context, GesObject *object)
 {
     GesValue *rest = NULL;
     if (GES_UNLIKELY(object->size_class >= GES_SIZE_CLASSES))
         drop_last(context, object);
     else if ((rest = free_if_shallow(context, object)))
         free_from(context, object, rest);
+}
+
+void ges_drop_slowly(GesContext *context, GesObject *object)
+{
+    if (!ges_free_if_flat(context, object))
+        free_with_children(context, object);
 }
 
 void ges_release(GesValue value)

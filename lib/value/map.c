@@ -139,11 +139,10 @@ static GesMap *copy_map(GesContext *context, const GesMap *map)
 GES_INLINE GesMap *own_values(GesContext *context, GesValue *place)
 {
     GesMap *map = ges_map_of(*place);
-    if (!ges_is_unique(context, &map->object)) {
-        map = copy_map(context, map);
-        if (map)
-            ges_store(context, place, (GesValue){place->tag, (uintptr_t)map});
-    }
+    if (ges_is_unique(context, &map->object))
+        map->object.flat = false;
+    else if ((map = copy_map(context, map)))
+        ges_store(context, place, (GesValue){place->tag, (uintptr_t)map});
     return map;
 }
 

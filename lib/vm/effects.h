@@ -21,8 +21,8 @@ GES_INLINE GesValue ges_fetch(GesValue *slots, uint32_t operand)
 /* The operands that a step puts into a small object, of which there is at least one. */
 typedef struct GesRow {
     uint32_t count;
-    uint32_t dying;      /* a bit for each */
-    GesValue *sources[]; /* and then NULL */
+    uint32_t dying; /* a bit for each */
+    GesValue *sources[];
 } GesRow;
 
 /* An instruction may name one register thousands of times. Such a one pays for its operands. */

@@ -237,7 +237,7 @@ GES_INLINE Next step_send(Run *run)
                                         &message)))
         return deliver(run, ges_make_boolean(ges_run_send(run->machine)));
     if (GES_LIKELY(step->row))
-        fill(run, &ges_list_of(message)->items[GES_MESSAGE_ARGUMENTS]);
+        fill(run, message, &ges_list_of(message)->items[GES_MESSAGE_ARGUMENTS]);
     ges_list_of(message)->length = ges_list_of(message)->capacity;
     const bool accepted = ges_quick_send(run->machine, step->site, message);
     if (GES_UNLIKELY(step->result))

@@ -1,4 +1,5 @@
 /* The interpreter. Each kind of step is a function that ends by going to the next step's. */
+#include "value/heap.h"
 #include "vm/full_steps.h"
 #include "vm/kinds.h"
 #include "vm/quick_steps.h"
@@ -53,18 +54,20 @@ STEP(leave)
 }
 
 /* A step leaves this call to be made after it, so that it needs no frame of its own. */
-STEP(drop_and_go_on)
-{
-    const Run run = begin(step, machine, false);
-    ges_drop_slowly(&machine->context, machine->replaced);
-    GO(step->code);
-}
-
 STEP(drop_and_turn_aside)
 {
     const Run run = begin(step, machine, false);
     ges_drop_slowly(&machine->context, machine->replaced);
     GO(machine->after_drop);
+}
+
+STEP(drop_and_go_on)
+{
+    const Run run = begin(step, machine, false);
+    if (ges_free_if_flat(&machine->context, machine->replaced))
+        GO(step->code);
+    machine->after_drop = step->code;
+    GO(drop_and_turn_aside);
 }
 
 GES_INLINE GesStepCode *destination(const Run *run, Next next)

@@ -121,7 +121,7 @@ GES_INLINE Next step_map(Run *run)
     GesValue map;
     if (!ges_quick_map(context_of(run), left(run), run->step->row->count - 1, right(run), &map))
         return NOT_QUICK;
-    fill(run, ges_map_of(map)->values);
+    fill(run, map, ges_map_of(map)->values);
     run->owned = true;
     return give(run, map);
 }
@@ -131,9 +131,11 @@ GES_INLINE Next step_list(Run *run)
     GesValue list;
     if (!ges_quick_list(context_of(run), run->step->row->count, &list))
         return NOT_QUICK;
-    fill(run, ges_list_of(list)->items);
+    fill(run, list, ges_list_of(list)->items);
     return give(run, list);
 }
+
+BY(list_builder, true, ges_quick_list_builder(context_of(run), run->step->expected, &result))
 
 /* A source that is not read again leaves the cursor as its only holder. */
 GES_INLINE Next give_cursor(Run *run, GesValue cursor)

@@ -82,21 +82,21 @@ GES_INLINE void store(Run *run, GesValue value)
     store_in(run, run->step->result, value);
 }
 
-/* Puts the row of a step that has one into `places`. */
-GES_INLINE void fill(const Run *run, GesValue *places)
+/* Puts the row of a step that has one into places of a new object. */
+GES_INLINE void fill(const Run *run, GesValue made, GesValue *places)
 {
     const GesRow *row = run->step->row;
-    GesValue *const *source = row->sources;
-    do {
-        const GesValue value = ges_load(*source);
-        ges_put(places++, value);
+    for (size_t i = row->count; i-- > 0;) {
+        GesValue *source = row->sources[i];
+        const GesValue value = ges_load(source);
+        ges_put_part(ges_object_of(made), &places[i], value);
         if (!ges_is_counted(value))
             continue;
-        if (row->dying >> (source - row->sources) & 1)
-            **source = GES_NOTHING_VALUE;
+        if (row->dying >> i & 1)
+            *source = GES_NOTHING_VALUE;
         else
             ges_retain_object(ges_object_of(value));
-    } while (*++source);
+    }
 }
 
 GES_INLINE Next onward(Run *run)

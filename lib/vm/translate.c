@@ -150,6 +150,8 @@ static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, Ges
     case GES_DO_property: return quick_property(flow, node, step);
     case GES_DO_vector:
     case GES_DO_point: return node->count == 2 || node->count == 3 ? GES_STEP_vector : step->full;
+    case GES_DO_builder:
+        return step->left->bits == GES_LIST_BUILDER ? GES_STEP_list_builder : step->full;
     case GES_DO_put:
         return !step->takes                 ? step->full
                : ges_member_put(flow, node) ? GES_STEP_put_member
@@ -179,10 +181,9 @@ static bool only_jumps(const GesNode *node)
 /* NULL if there are no operands, or more than a small block holds. */
 static const GesRow *make_row(GesCode *code, const uint32_t *operands, uint32_t count)
 {
-    GesRow *row =
-        count > 0 && count < GES_SMALL_BLOCK / sizeof(GesValue)
-            ? ges_arena_array(&code->arena, 1, sizeof *row + (count + 1) * sizeof(GesValue *))
-            : NULL;
+    GesRow *row = count > 0 && count < GES_SMALL_BLOCK / sizeof(GesValue)
+                      ? ges_arena_array(&code->arena, 1, sizeof *row + count * sizeof(GesValue *))
+                      : NULL;
     for (uint32_t i = 0; row && i < count; i++) {
         row->sources[row->count++] = slot_of(code, operands[i]);
         row->dying |= (operands[i] & GES_DIES ? 1U : 0U) << i;

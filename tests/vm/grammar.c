@@ -77,6 +77,10 @@ static const char *const lists[] = {
     "$s[:choose 2 @n\\ where $b]",
     ":List[:select @n from $i to `5~$i~9 step 2`\\ `~where $b `=> $a]",
     "$m[:`keys~values~entries~entries :select @t, @a\\ => $a`]",
+    "$m[:entries :select @m\\ => [?1.key, ?1.value, `0~?1~?1.size`]]",
+    "$m[:entries :filter e where e.value > $n]",
+    ":List[:select k from `$i~9223372036854775806~-300` to `400~-400~9223372036854775807` step "
+    "`127~128~-128~-129~9223372036854775807` where k mod 7 < 3 => k]",
     "$t[:split on `','~whitespace~$t`]",
     "[:`cartesian~lockstep` $s, $s`~ :select @n, @n\\ => $a~ :filter @l\\ where $b`]",
     "[:`union~intersect~difference` `$l, $l~$l, $l, $d~$m, $m` `~:select @n\\ => $a`]",
@@ -160,6 +164,13 @@ static const char *const statements[] = {
     "emit Out((from 1 to 12)[:filter k where k > $x][:`sum~min~max` @i\\ => `$x~$q~abs $y`])",
     "for @i from 1 to 7\\ emit Out($q, `$x~$y`)",
     "emit Out([:`cartesian~lockstep` $s, $s, $s :select @n, @n, @a\\ => [?3, $x]])",
+    "emit Out([:`cartesian~lockstep` $s, $s :`first~any~count` @a, @n\\ where $b])",
+    "for @n, @a in [:`cartesian~lockstep` $s, `$l~[]~:Unit(hp: 2, name: 'a')`]\\ $B",
+    "for @m in $m[:entries]\\ emit Out(?1.key, `?1.value~?1~$m[?1.key]`)",
+    "let @m be [hp: $n, size: $n, x: 1]\\\nlet @m be ?1 | [hp: `$a~?1~$l`, `size~name`: $a]\\\n"
+    "emit Out(?2 | [x: $a], `?1~0~?2`)",
+    "emit Out((from 1 to 9)[:fold @m be [hp: 1, size: 2], @i\\ => ?1 | `[hp: ?1.size, size: "
+    "[?2]]~[hp: ?1]~[$t][:map k by k => ?1[k] default ?2]`])",
     NULL};
 
 const Rule rules[] = {

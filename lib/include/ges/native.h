@@ -16,7 +16,7 @@
 #include <ges/native/machine.h>
 
 /* To be raised with any change to a struct or an inline function under ges/native/. */
-#define GES_NATIVE_ABI 1
+#define GES_NATIVE_ABI 2
 
 /* Define this as another name to link several generated files into one game. */
 #ifndef GES_NATIVE_NAME

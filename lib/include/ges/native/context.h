@@ -101,7 +101,8 @@ GES_INLINE void *ges_reuse_block(GesContext *context, size_t size, GesLayoutKind
         GES_LIKELY(size <= GES_SMALL_BLOCK) ? context->heap.free[size_class] : NULL;
     if (GES_LIKELY(block)) {
         context->heap.free[size_class] = block->next;
-        block->object = (GesObject){1, (uint16_t)layout, (uint16_t)size_class};
+        block->object =
+            (GesObject){1, (uint8_t)layout, layout == GES_LAYOUT_LEAF, (uint16_t)size_class};
     }
 #ifdef GES_SANITIZED
     if (!block)

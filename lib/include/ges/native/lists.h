@@ -24,6 +24,21 @@ GES_INLINE bool ges_quick_list(GesContext *context, uint32_t count, GesValue *re
     return list != NULL;
 }
 
+GES_INLINE size_t ges_room_for(size_t expected)
+{
+    return expected < 7 ? 7 : expected;
+}
+
+/* The same for a list builder that will probably get `expected` items. */
+GES_INLINE bool ges_quick_list_builder(GesContext *context, uint32_t expected, GesValue *result)
+{
+    if (!ges_quick_list(context, (uint32_t)ges_room_for(expected), result))
+        return false;
+    ges_list_of(*result)->length = 0;
+    result->tag = GES_LIST_BUILDER | GES_COUNTED;
+    return true;
+}
+
 /* `list + item` in place, for a list with one holder and room. */
 GES_INLINE bool ges_quick_push(GesValue list, GesValue item)
 {

@@ -53,7 +53,8 @@ typedef enum GesLayoutKind {
  * object is frozen, keeps zero here and has an atomic count in front of it. */
 typedef struct GesObject {
     uint32_t count;
-    uint16_t layout;
+    uint8_t layout;
+    bool flat; /* it is pooled, and known to hold nothing counted but a shape */
     uint16_t size_class;
 } GesObject;
 
@@ -211,7 +212,9 @@ GES_INLINE uint64_t ges_hash_words(GesValue value)
 /* A byte that is never zero, and that tells most short texts apart. */
 GES_INLINE uint8_t ges_mark_of(GesValue key)
 {
-    return ges_is_counted(key) ? 1 : (uint8_t)(ges_hash_words(key) >> 56 | 0x80);
+    return ges_is_counted(key)
+               ? 1
+               : (uint8_t)((key.tag + key.bits) * UINT64_C(0x9E3779B97F4A7C15) >> 56 | 0x80);
 }
 
 /* `size` is a power of two above one. */

@@ -116,16 +116,26 @@ GES_INLINE bool ges_quick_find(GesValue key, GesValue map, size_t guess, size_t 
     key = (GesValue){(key.tag & ~UINT64_C(0xFF)) | GES_TEXT, key.bits};
     uint32_t *entry = NULL;
     *at = guess;
-    return (guess - 1 < shape->length && ges_identical(shape->keys[guess - 1], key)) ||
+    return (shape->index_size && guess - 1 < shape->length &&
+            ges_identical(shape->keys[guess - 1], key)) ||
            ges_find_short_key(shape, key, at, &entry);
 }
 
-/* The place of the value for a key that a map has, if nobody else holds the map. Otherwise NULL. */
+/* Whether a value is a map that nobody else holds. If so, it is about to be changed. */
+GES_INLINE bool ges_open_map(GesValue map)
+{
+    if (GES_UNLIKELY(map.tag != (GES_MAP | GES_COUNTED) || ges_object_of(map)->count != 1))
+        return false;
+    ges_object_of(map)->flat = false;
+    return true;
+}
+
+/* The place of the value for a key that such a map has, or NULL. */
 GES_INLINE GesValue *ges_quick_place(const GesContext *context, GesValue map, GesValue key)
 {
     size_t at = 0;
-    return map.tag == (GES_MAP | GES_COUNTED) && ges_object_of(map)->count == 1 &&
-                   key.tag != GES_TEXT && ges_quick_find(key, map, context->last_found, &at) && at
+    return ges_open_map(map) && key.tag != GES_TEXT &&
+                   ges_quick_find(key, map, context->last_found, &at) && at
                ? &ges_map_of(map)->values[at - 1]
                : NULL;
 }
@@ -133,8 +143,7 @@ GES_INLINE GesValue *ges_quick_place(const GesContext *context, GesValue map, Ge
 /* The same for a member that is cached. */
 GES_INLINE GesValue *ges_quick_member_place(GesValue map, const GesMemberCache *cache)
 {
-    return GES_LIKELY(map.tag == (GES_MAP | GES_COUNTED) && ges_object_of(map)->count == 1 &&
-                      ges_map_of(map)->shape == cache->shape)
+    return ges_open_map(map) && GES_LIKELY(ges_map_of(map)->shape == cache->shape)
                ? (GesValue *)(uintptr_t)(map.bits + cache->offset)
                : NULL;
 }
@@ -189,19 +198,27 @@ GES_INLINE void ges_vacate(GesContext *context, GesValue updated, GesValue map, 
         ges_give_up_member(context, map, name);
 }
 
+GES_INLINE void ges_put_part(GesObject *object, GesValue *place, GesValue value)
+{
+    ges_put(place, value);
+    if (ges_is_counted(value))
+        object->flat = false;
+}
+
 GES_INLINE size_t ges_map_size(size_t count)
 {
     return sizeof(GesMap) + (count + 1) * sizeof(GesValue);
 }
 
 /* A map or record of `shape`, if a small block is at hand. The caller fills in its `count` values
- * and the type name. */
+ * and the type name with ges_put_part(). */
 GES_INLINE bool ges_quick_map(GesContext *context, GesValue shape, size_t count, GesValue type_name,
                               GesValue *result)
 {
     GesMap *map = ges_reuse_block(context, ges_map_size(count), GES_LAYOUT_MAP);
     if (GES_UNLIKELY(!map))
         return false;
+    map->object.flat = true;
     map->shape = ges_pointer_of(shape);
     map->shape->object.count++;
     *result = ges_wrap(ges_is_nothing(type_name) ? GES_MAP : GES_RECORD, map);
