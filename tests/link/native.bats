@@ -83,8 +83,24 @@ END
     build_native local local.ges
     run -0 ges-run --native local.so local.ges
     assert_output '10 2 4'
-    run -1 grep -F ges_begin_map local.c
+    run -1 grep -E 'ges_(quick|op)_map' local.c
     run -0 grep -E '^ *t[0-9]+ = .*ges_triple_add' local.c
+}
+
+@test "loops make no iterator, tuple or entry, and an update makes no second map" {
+    cat >loops.ges <<'END'
+on Main(args) { emit Count(stock: [ore: 2, wax: 5], xs: [1, 2, args[:count]]) }
+on Count(stock, xs) {
+  let more be xs[:fold held be stock, x => held | ['wax'][:map name by name => held[name] + x]]
+  emit ConsoleOut((more | [ore: xs[1], tin: 4])[:entries :sum item => item.key[:count] * item.value],
+    ' ', [:cartesian xs, xs :sum a, b => a * b], ' ', [:lockstep xs, (from 3 to 9) :sum a, b => a * b])
+}
+END
+    build_native loops loops.ges
+    run -0 ges-run --native loops.so loops.ges
+    assert_output '39 9 11'
+    run -1 grep -E 'ges_op_(iterate|entries|map|one_entry|union)' loops.c
+    run -0 grep -F ges_op_put loops.c
 }
 
 @test "a vector with a component that is not a number is nothing in typed code too" {

@@ -78,9 +78,9 @@ static const char *const lists[] = {
     ":List[:select @n from $i to `5~$i~9 step 2`\\ `~where $b `=> $a]",
     "$m[:`keys~values~entries~entries :select @t, @a\\ => $a`]",
     "$m[:entries :select @m\\ => [?1.key, ?1.value, `0~?1~?1.size`]]",
-    "$m[:entries :filter e where e.value > $n]",
-    ":List[:select k from `$i~9223372036854775806~-300` to `400~-400~9223372036854775807` step "
-    "`127~128~-128~-129~9223372036854775807` where k mod 7 < 3 => k]",
+    "$m[:entries :filter @m\\ where ?1.value > $n]",
+    ":List[:select @i from `$i~9223372036854775806~-300` to `400~-400~9223372036854775807` step "
+    "`127~128~-128~-129~9223372036854775807`\\ where ?1 mod 7 < 3 => ?1]",
     "$t[:split on `','~whitespace~$t`]",
     "[:`cartesian~lockstep` $s, $s`~ :select @n, @n\\ => $a~ :filter @l\\ where $b`]",
     "[:`union~intersect~difference` `$l, $l~$l, $l, $d~$m, $m` `~:select @n\\ => $a`]",
@@ -170,7 +170,7 @@ static const char *const statements[] = {
     "let @m be [hp: $n, size: $n, x: 1]\\\nlet @m be ?1 | [hp: `$a~?1~$l`, `size~name`: $a]\\\n"
     "emit Out(?2 | [x: $a], `?1~0~?2`)",
     "emit Out((from 1 to 9)[:fold @m be [hp: 1, size: 2], @i\\ => ?1 | `[hp: ?1.size, size: "
-    "[?2]]~[hp: ?1]~[$t][:map k by k => ?1[k] default ?2]`])",
+    "[?2]]~[hp: ?1]~[$t][:map @t\\ by ?3 => ?1[?3] default ?2]`])",
     NULL};
 
 const Rule rules[] = {
