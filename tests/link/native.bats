@@ -89,9 +89,9 @@ END
 
 @test "loops make no iterator, tuple or entry, and an update makes no second map" {
     cat >loops.ges <<'END'
-on Main(args) { emit Count(stock: [ore: 2, wax: 5], xs: [1, 2, args[:count]]) }
-on Count(stock, xs) {
-  let more be xs[:fold held be stock, x => held | ['wax'][:map name by name => held[name] + x]]
+on Main(args) { emit Count(stock: [ore: 2, wax: 5], xs: [1, 2, args[:count]], good: 'wax') }
+on Count(stock, xs, good) {
+  let more be xs[:fold held be stock, x => held | [good][:map name by name => held[name] + x]]
   emit ConsoleOut((more | [ore: xs[1], tin: 4])[:entries :sum item => item.key[:count] * item.value],
     ' ', [:cartesian xs, xs :sum a, b => a * b], ' ', [:lockstep xs, (from 3 to 9) :sum a, b => a * b])
 }

@@ -85,12 +85,12 @@ GES_INLINE bool ges_find_short_key(const GesShape *shape, GesValue key, size_t *
     enum { MOST_PROBES = 8 };
     if (!shape->index_size) {
         /* All the marks are compared at once, since a loop's length would be mispredicted. */
-        const uint64_t ones = UINT64_C(0x0101010101010101);
-        uint64_t marks = 0;
+        typedef uint8_t Marks __attribute__((vector_size(sizeof shape->marks)));
+        Marks marks;
         memcpy(&marks, shape->marks, sizeof marks);
-        marks ^= ones * ges_mark_of(key);
-        for (uint64_t alike = (marks - ones) & ~marks & ones << 7; alike; alike &= alike - 1) {
-            *at = (size_t)__builtin_ctzll(alike) / 8 + 1;
+        for (uint64_t alike = (uint64_t)(marks == ges_mark_of(key)); alike;
+             alike ^= UINT64_C(0xFF) << __builtin_ctzll(alike)) {
+            *at = (unsigned)__builtin_ctzll(alike) / 8 + 1;
             if (GES_LIKELY(ges_identical(shape->keys[*at - 1], key)))
                 return true;
         }
