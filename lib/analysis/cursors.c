@@ -144,10 +144,32 @@ static GesNode *append_next(GesRewrite *rewrite, uint32_t result, uint32_t curso
     return node;
 }
 
+/* A source that stayed in its slot could not be updated in place afterward. */
+static GesNode *append_release(GesRewrite *rewrite, uint32_t slot)
+{
+    GesNode *node = ges_append_node(rewrite, GES_ACT_CLOSE, GES_NO_SLOT, &slot, 1);
+    node->detail = true;
+    return node;
+}
+
+static void begin_cartesian(GesRewrite *rewrite, const Loop *loop, const uint32_t *sources)
+{
+    GesValue ended;
+    ges_integer_cursor(0, 1, 0, &ended);
+    ges_append_operation(rewrite, GES_DO_outer_cursor, slot_for(loop, 0, CURSOR), sources,
+                         loop->sources);
+    for (uint32_t i = 1; i < loop->sources; i++) {
+        ges_append_move(rewrite, slot_for(loop, i, CURSOR), ges_constant(rewrite->analysis, ended));
+        ges_append_move(rewrite, slot_for(loop, i - 1, ITEM), GES_CONSTANT);
+    }
+}
+
+/* If a source is not iterable, those before it are let go of. */
 static void begin_compound(GesRewrite *rewrite, const Loop *loop)
 {
     const bool lockstep = loop->form == LOCKSTEP;
-    uint32_t sources[MOST_SOURCES];
+    const size_t first = rewrite->count;
+    uint32_t sources[MOST_SOURCES] = {0};
     for (uint32_t i = 0; i < loop->sources; i++) {
         sources[i] = slot_for(loop, i, lockstep ? CURSOR : SOURCE);
         GesNode *node = ges_append_operation(rewrite, lockstep ? GES_DO_cursor : GES_DO_iterable,
@@ -155,16 +177,31 @@ static void begin_compound(GesRewrite *rewrite, const Loop *loop)
         node->jumps_on = GES_ON_NOTHING;
         node->jump = rewrite->old->jump;
     }
-    if (lockstep)
-        return;
-    ges_append_operation(rewrite, GES_DO_outer_cursor, slot_for(loop, 0, CURSOR), sources,
-                         loop->sources);
-    GesValue ended;
-    ges_integer_cursor(0, 1, 0, &ended);
-    for (uint32_t i = 1; i < loop->sources; i++) {
-        ges_append_move(rewrite, slot_for(loop, i, CURSOR), ges_constant(rewrite->analysis, ended));
-        ges_append_move(rewrite, slot_for(loop, i - 1, ITEM), GES_CONSTANT);
+    if (!lockstep)
+        begin_cartesian(rewrite, loop, sources);
+    ges_go_on(rewrite);
+    for (uint32_t i = loop->sources - 1; i > 0 && !rewrite->scratch->failed; i--) {
+        rewrite->nodes[first + i].jump = (GesEdge){GES_NEW_NODE | (uint32_t)rewrite->count, 0};
+        GesNode *release = append_release(rewrite, sources[i - 1]);
+        if (i == 1)
+            release->next = rewrite->old->jump;
     }
+}
+
+static void close_compound(GesRewrite *rewrite, const Loop *loop)
+{
+    for (uint32_t i = 0; i < loop->sources; i++) {
+        append_release(rewrite, slot_for(loop, i, CURSOR));
+        if (loop->form == CARTESIAN)
+            append_release(rewrite, slot_for(loop, i, SOURCE));
+    }
+}
+
+static void advance_lockstep(GesRewrite *rewrite, const Loop *loop)
+{
+    for (uint32_t i = 0; i < loop->sources; i++)
+        append_next(rewrite, rewrite->old->operands[1 + i], slot_for(loop, i, CURSOR),
+                    i + 1 == loop->sources);
 }
 
 /* Each turn comes to the innermost loop, which goes to the one around it when it has ended. */
@@ -212,20 +249,14 @@ static void replace(GesRewrite *rewrite, size_t at, const void *search)
     const bool advances = old->action == GES_ACT_NEXT || old->action == GES_ACT_UNPACK;
     if (!loop || (loop->form < LOCKSTEP && !advances))
         return;
-    if (loop->form < LOCKSTEP)
-        advance_entries(rewrite, loop);
-    else if (old->action == GES_ACT_OPERATE)
+    if (old->action == GES_ACT_OPERATE) {
         begin_compound(rewrite, loop);
-    else if (advances && loop->form == CARTESIAN)
-        advance_cartesian(rewrite, loop);
-    else if (advances)
-        for (uint32_t i = 0; i < loop->sources; i++)
-            append_next(rewrite, old->operands[1 + i], slot_for(loop, i, CURSOR),
-                        i + 1 == loop->sources);
-    else
-        for (uint32_t i = 0; i < loop->sources; i++)
-            ges_append_node(rewrite, GES_ACT_CLOSE, GES_NO_SLOT,
-                            &(uint32_t){slot_for(loop, i, CURSOR)}, 1);
+        return;
+    }
+    (!advances                 ? close_compound
+     : loop->form == CARTESIAN ? advance_cartesian
+     : loop->form == LOCKSTEP  ? advance_lockstep
+                               : advance_entries)(rewrite, loop);
     ges_go_on(rewrite);
 }
 

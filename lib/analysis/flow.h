@@ -27,7 +27,7 @@ typedef enum GesAction {
     GES_ACT_OPERATE, /* result = operation(operands), and may jump on that */
     GES_ACT_NEXT, /* result = the iterator's next item, for `detail` iterations; jumps at the end */
     GES_ACT_UNPACK,   /* the same, but into the slots that follow the iterator as operands */
-    GES_ACT_CLOSE,    /* iterator */
+    GES_ACT_CLOSE,    /* iterator, or with `detail` any value, which becomes nothing */
     GES_ACT_ADD,      /* builder, key, item; `detail` is the kind of builder */
     GES_ACT_FINISH,   /* result = builder */
     GES_ACT_CALL,     /* result = unit `detail`(operands) */

@@ -164,8 +164,8 @@ static void emit_simple(GesEmitter *emitter)
         ges_line(emitter, "holds = ges_jumps_on(%s, %u);", ges_operand(emitter, 0).text,
                  node->jumps_on);
     if (node->action == GES_ACT_CLOSE)
-        ges_line(emitter, "v%" PRIu32 " = ges_closed(context, v%" PRIu32 ");", held_slot(emitter),
-                 held_slot(emitter));
+        ges_line(emitter, "v%" PRIu32 " = ges_closed(context, v%" PRIu32 ", %" PRIu32 ");",
+                 held_slot(emitter), held_slot(emitter), node->detail);
     for (uint32_t i = 0; node->action == GES_ACT_CLEAR && i < node->detail; i++)
         if (ges_is_live_after(&emitter->liveness, node, node->result + i))
             ges_line(emitter, "v%" PRIu32 " = GES_NOTHING_VALUE;", node->result + i);

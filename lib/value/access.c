@@ -108,7 +108,8 @@ static GesValue edge_by_walking(GesContext *context, GesValue source, Edge edge)
     return found;
 }
 
-static GesValue edge_of(GesContext *context, GesValue source, Edge edge)
+__attribute__((noinline)) static GesValue edge_of_other(GesContext *context, GesValue source,
+                                                        Edge edge)
 {
     if (ges_is_iterator(source) || ges_kind_of(source) == GES_EXTERNAL)
         return edge_by_walking(context, source, edge);
@@ -120,6 +121,16 @@ static GesValue edge_of(GesContext *context, GesValue source, Edge edge)
     const uint64_t index = edge == LAST ? (uint64_t)length - 1 : 0;
     return ges_is_map_or_record(source) ? ges_retain(ges_sorted_map(context, source)->values[index])
                                         : item_at(context, source, index);
+}
+
+GES_INLINE GesValue edge_of(GesContext *context, GesValue source, Edge edge)
+{
+    if (!ges_is_list_or_dice(source))
+        return edge_of_other(context, source, edge);
+    const GesList *list = ges_list_of(source);
+    return list->length == 0 || (edge == SINGLE && list->length > 1)
+               ? GES_NOTHING_VALUE
+               : ges_retain(ges_load(&list->items[edge == LAST ? list->length - 1 : 0]));
 }
 
 GesValue ges_op_first(GesContext *context, GesValue operand)

@@ -179,7 +179,7 @@ GES_INLINE Next step_unpack(Run *run)
 
 GES_INLINE Next step_close(Run *run)
 {
-    if (ges_can_close(left(run)))
+    if (ges_can_close(left(run)) || run->step->node->detail)
         store_in(run, run->step->left, GES_NOTHING_VALUE);
     return onward(run);
 }

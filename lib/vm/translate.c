@@ -120,6 +120,9 @@ static GesStepKind quick_property(const GesFlow *flow, const GesNode *node, GesS
 
 static GesStepKind quick_operation(const GesFlow *flow, const GesNode *node, GesStep *step)
 {
+    /* Only a test can do without a place for its result. */
+    if (!step->result && step->operation->kinds & ~GES_KINDS_TRUTH)
+        return (GesStepKind)step->full;
     switch (node->operation) {
     case GES_DO_less:
     case GES_DO_greater: return quick_comparison(node, step, GES_STEP_less);

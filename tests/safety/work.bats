@@ -44,6 +44,39 @@ HERE=$GES_ROOT/tests/safety
     assert_output --partial '[message.resourceLimit]'
 }
 
+@test "a loop over several sources lets go of them, so a fold can still append in place" {
+    local mode other
+    for mode in cartesian lockstep; do
+        for other in '[1, 2]' 'args[1]'; do
+            echo "on Main(args) { emit ConsoleOut((from 1 to 3000)[:fold acc be [0], i =>
+                acc + [[:$mode acc, $other :any a, b where a = 0]]][:count]) }" >fold.ges
+            run -0 ges-run --limit MaxWork=500000 fold.ges
+            assert_output 3001
+        done
+    done
+}
+
+@test "an iterator that is made but never used does not stop a spin from reaching its limit" {
+    cat >spin.ges <<'END'
+function spun(_ xs) be asm {
+  .register unused, flags, wanted
+  CreateMap flags, [spin: true, items: xs]
+  MemberAccess wanted, 'spin', flags
+  LoadInteger spun, 0
+  IteratorCreateOrJump unused, xs, done
+  JumpIfTrue wanted, again
+  IteratorClose unused
+  Jump done
+again:
+  Jump again
+done:
+}
+on Main(args) { emit ConsoleOut(spun(args)) }
+END
+    run -1 ges-run spin.ges
+    assert_output --partial MaxExecutionSteps
+}
+
 @test "a report from a very long line is paid for" {
     printf 'on Main(args) { for i from 1 to 9000 { let y be roll dice 2000d6 } } // %0999999d\n' 0 \
         >hog.ges

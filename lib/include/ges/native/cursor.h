@@ -167,9 +167,9 @@ GES_INLINE bool ges_can_close(GesValue value)
 }
 
 /* Takes a value, and gives what is left of it once it is closed. */
-GES_INLINE GesValue ges_closed(GesContext *context, GesValue value)
+GES_INLINE GesValue ges_closed(GesContext *context, GesValue value, bool whatever)
 {
-    if (!ges_can_close(value))
+    if (!whatever && !ges_can_close(value))
         return value;
     ges_drop(context, value);
     return GES_NOTHING_VALUE;
